@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { restClient } from '@/testing/rest-client';
 import { type Served, serve } from './harness';
 
 export const ADMIN_KEY = randomBytes(24).toString('hex');
@@ -29,19 +30,7 @@ export async function startProduct(
 ): Promise<Product> {
   const env = { PERMITRY_DATA_DIR: folder, PERMITRY_ADMIN_KEY: ADMIN_KEY, PERMITRY_ALLOW_HOSTS: '127.0.0.1' };
   const served = await serve(() => command, { env, readyPath: '/api/health' });
-  return {
-    ...served,
-    async api<Reply>(method: string, path: string, body?: unknown) {
-      const headers = { authorization: `Bearer ${ADMIN_KEY}` };
-      const response = await fetch(`${served.url}/api/v1${path}`, {
-        method,
-        headers,
-        body: JSON.stringify(body),
-      });
-      if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
-      return (await response.json()) as Reply;
-    },
-  };
+  return { ...served, api: restClient(served.url, ADMIN_KEY).ok };
 }
 
 /** Enables every operation of a connection, and gives the key of an agent that has them all. */

@@ -46,8 +46,13 @@ test('every page is accessible, fits a phone, keeps to its content security poli
   for (const each of [page, visitor]) await watchPolicy(each, violations);
   await makeFirstAdmin(page, product);
   const made = await populate(product);
-  const slugs = { connections: made.connection, agents: made.agent, functions: made.function };
-  const addressOf = (route) => product.url + route.replace('[slug]', slugs[route.split('/')[1]]);
+  const slugs = {
+    connections: made.connection,
+    agents: made.agent,
+    functions: made.function,
+    manual: 'controls',
+  };
+  const addressOf = (route) => product.url + route.replace(/\[\w+\]/, slugs[route.split('/')[1]]);
 
   expect(ROUTES).toEqual(expect.arrayContaining([...FOR_VISITORS, ...SHOW_THE_TOOL]));
   for (const route of ROUTES) {

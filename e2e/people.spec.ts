@@ -1,3 +1,4 @@
+import { restClient } from '@/testing/rest-client';
 import { ADMIN, expect, expectAccessible, open, screenshots, signIn, test } from './support';
 import { inspect } from './support/journey';
 
@@ -83,7 +84,7 @@ test('a person signs in, makes a key, changes their password and signs out', asy
   await visitor.getByRole('button', { name: 'Copy' }).click();
   const key = await takeSecret(visitor);
   expect(await visitor.evaluate(() => navigator.clipboard.readText())).toBe(key);
-  expect(await product.api('GET', '/me', undefined, key)).toMatchObject({ email, role: 'operator' });
+  expect(await restClient(product.url, key).ok('GET', '/me')).toMatchObject({ email, role: 'operator' });
   await expect(visitor.getByRole('table', { name: 'API keys' })).toContainText('Deploy script');
   await inspect(visitor, 'account');
 

@@ -56,6 +56,7 @@ export function AccessReview() {
       {pages.isSuccess && grants.length === 0 && (
         <EmptyState
           icon={<ShieldQuestion />}
+          manual="audit#review-access"
           title={values.unused ? 'Nothing assigned is unused' : 'No agent has access'}
         >
           This page shows what each agent’s active version may do to each system, and who holds its keys.

@@ -102,7 +102,7 @@ export function ActivityLog() {
   }
 
   const nothingYet = (
-    <EmptyState icon={<Activity />} title="Nothing has happened yet">
+    <EmptyState icon={<Activity />} title="Nothing has happened yet" manual="audit">
       Each call that an agent makes shows here as it happens, with every refusal and every change.
     </EmptyState>
   );

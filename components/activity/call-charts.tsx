@@ -60,7 +60,7 @@ export function CallCharts() {
       <ErrorNotice error={error} />
       {!data && !error && <SkeletonRows />}
       {data?.total.calls === 0 && (
-        <EmptyState icon={<ChartColumn />} title="No calls in this period">
+        <EmptyState icon={<ChartColumn />} title="No calls in this period" manual="audit#charts">
           Calls, refusals, errors and latency are charted here, by agent and by connection.
         </EmptyState>
       )}
@@ -152,21 +152,45 @@ function Breakdown({ subject, none, rows, logOf }: BreakdownProps) {
     <Card flush title={title}>
       <DataTable
         label={title}
+        sortParameter={`sortBy${subject}`}
         rows={rows}
         rowKey={(row) => row.subject?.id ?? ''}
         rowHref={(row) => logOf(row.subject?.slug ?? row.subject?.id ?? null)}
         columns={[
           {
             header: subject,
+            sortBy: (row) => row.subject?.name,
             className: 'w-2/5 font-medium wrap-anywhere',
             cell: (row) => row.subject?.name ?? <span className="font-normal text-muted">{none}</span>,
           },
-          { header: 'Calls', align: 'right', cell: (row) => formatCount(row.calls) },
-          { header: 'Refusals', align: 'right', cell: (row) => formatCount(row.refusals) },
-          { header: 'Errors', align: 'right', cell: (row) => formatCount(row.errors) },
-          { header: 'Mean', align: 'right', secondary: true, cell: (row) => formatDuration(row.meanMs) },
+          {
+            header: 'Calls',
+            sortBy: (row) => row.calls,
+            align: 'right',
+            cell: (row) => formatCount(row.calls),
+          },
+          {
+            header: 'Refusals',
+            sortBy: (row) => row.refusals,
+            align: 'right',
+            cell: (row) => formatCount(row.refusals),
+          },
+          {
+            header: 'Errors',
+            sortBy: (row) => row.errors,
+            align: 'right',
+            cell: (row) => formatCount(row.errors),
+          },
+          {
+            header: 'Mean',
+            sortBy: (row) => row.meanMs,
+            align: 'right',
+            secondary: true,
+            cell: (row) => formatDuration(row.meanMs),
+          },
           {
             header: 'Slowest',
+            sortBy: (row) => row.slowestMs,
             align: 'right',
             secondary: true,
             cell: (row) => formatDuration(row.slowestMs),

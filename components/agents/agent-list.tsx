@@ -10,7 +10,7 @@ export function AgentList({ none }: { none: boolean }) {
   const pages = useLivePages('listAgents', { search }, { enabled: !none });
   if (none) {
     return (
-      <EmptyState icon={<Bot />} title="No agents yet">
+      <EmptyState icon={<Bot />} title="No agents yet" manual="agents">
         Make an agent, choose the operations that it may use, and give its key to Claude Code, Cursor or your
         own backend. It never sees a credential.
       </EmptyState>
@@ -36,6 +36,7 @@ export function AgentList({ none }: { none: boolean }) {
         columns={[
           {
             header: 'Agent',
+            sortBy: (row) => row.name,
             cell: ({ name, description }) => (
               <>
                 <span className="block font-medium wrap-anywhere">{name}</span>
@@ -54,6 +55,7 @@ export function AgentList({ none }: { none: boolean }) {
           },
           {
             header: 'Tools',
+            sortBy: (row) => row.callable,
             cell: ({ callable, blocked }) => (
               <span className="flex items-center gap-x-2 whitespace-nowrap tabular-nums max-md:flex-wrap">
                 {callable} callable
@@ -63,6 +65,7 @@ export function AgentList({ none }: { none: boolean }) {
           },
           {
             header: 'Version',
+            sortBy: (row) => row.activeVersion,
             cell: ({ activeVersion, paused }) =>
               paused ? (
                 <Badge dot tone="warn">

@@ -20,7 +20,7 @@ export function AgentSettings({
   });
   const remove = useChange('deleteAgent', { inline: true, success: 'Agent deleted', goTo: () => '/agents' });
   const readOnly = usePerson().needs('operator');
-  const locked = Boolean(readOnly) || update.pending;
+  const locked = readOnly ?? (update.pending && 'Saving…');
   return (
     <SettingsColumn>
       <NamingCard
@@ -39,7 +39,7 @@ export function AgentSettings({
           label="Let the agent search its tools"
           hint="It lists four tools (search, describe, call a read, call a write) in place of all of them. The same checks apply."
           checked={agent.toolSearch}
-          disabled={locked}
+          disabledReason={locked}
           onCheckedChange={(toolSearch) => update.start({ slug, toolSearch })}
         />
       </Card>
@@ -51,7 +51,7 @@ export function AgentSettings({
           <Switch
             label="Open to everyone"
             checked={agent.openToEveryone}
-            disabled={locked}
+            disabledReason={locked}
             onCheckedChange={(openToEveryone) => update.start({ slug, openToEveryone })}
           />
           {!agent.openToEveryone &&
@@ -61,7 +61,7 @@ export function AgentSettings({
                 label={name}
                 hint={email}
                 checked={members.includes(id)}
-                disabled={locked}
+                disabledReason={locked}
                 onCheckedChange={(checked) =>
                   update.start({
                     slug,

@@ -1,39 +1,32 @@
 'use client';
 
 import { KeyRound } from 'lucide-react';
-import { parseAsBoolean, useQueryState } from 'nuqs';
-import { type Data, useChange, useLivePages, usePerson } from '@/components/bridge';
+import { type Data, type Item, useChange, useLivePages, usePerson } from '@/components/bridge';
+import { keyColumns } from '@/components/people/key-columns';
 import {
-  Actions,
   Button,
   Card,
   Checkbox,
-  Code,
-  ConfirmDialog,
-  Dialog,
-  DialogCancel,
-  ErrorNotice,
+  CreateDialog,
+  EmptyState,
   Field,
-  Form,
   Input,
   PagedTable,
-  RelativeTime,
   SecretDialog,
 } from '@/components/ui';
 import { ConnectPanel } from './connect-panel';
 
-/** `?new=true` opens it, for links from elsewhere. */
 function NewKey({ agent }: { agent: Data<'getAgent'> }) {
-  const [open, setOpen] = useQueryState('new', parseAsBoolean.withDefault(false));
-  const create = useChange('createAgentKey', { inline: true, onSuccess: () => void setOpen(false) });
+  const create = useChange('createAgentKey', { inline: true });
   const { can } = usePerson();
   return (
     <>
-      <Dialog
+      <CreateDialog
         title="New key"
         description="It is yours: the audit names you, and it ends when you leave."
-        open={open}
-        onOpenChange={(next) => void setOpen(next)}
+        submitLabel="Make the key"
+        change={create}
+        fieldNames={['name']}
         trigger={
           <Button
             variant="primary"
@@ -42,31 +35,21 @@ function NewKey({ agent }: { agent: Data<'getAgent'> }) {
             <KeyRound /> New key
           </Button>
         }
+        onSubmit={(text) =>
+          create.run({ slug: agent.slug, name: text('name') || undefined, service: text('service') !== '' })
+        }
       >
-        <Form
-          onSubmit={(text) =>
-            create.run({ slug: agent.slug, name: text('name') || undefined, service: text('service') !== '' })
-          }
-        >
-          <Field label="Name" optional hint="Where you will use it." error={create.fields.name}>
-            <Input name="name" maxLength={60} placeholder="Laptop" />
-          </Field>
-          {can('admin') && (
-            <Checkbox
-              name="service"
-              label="Service key"
-              hint="For a backend. It belongs to no person and outlives you."
-            />
-          )}
-          <ErrorNotice error={create.error} />
-          <Actions>
-            <DialogCancel />
-            <Button type="submit" variant="primary" loading={create.pending}>
-              Make the key
-            </Button>
-          </Actions>
-        </Form>
-      </Dialog>
+        <Field label="Name" optional hint="Where you will use it." error={create.fields.name}>
+          <Input name="name" maxLength={60} placeholder="Laptop" />
+        </Field>
+        {can('admin') && (
+          <Checkbox
+            name="service"
+            label="Service key"
+            hint="For a backend. It belongs to no person and outlives you."
+          />
+        )}
+      </CreateDialog>
       <SecretDialog wide title="Your agent key" secret={create.data?.key} onClose={create.reset}>
         <ConnectPanel agent={agent} agentKey={create.data?.key} />
       </SecretDialog>
@@ -89,35 +72,24 @@ export function Keys({ agent }: { agent: Data<'getAgent'> }) {
         label="Keys"
         pages={pages}
         rowKey={(key) => key.id}
-        empty={<p className="px-5 py-4 text-muted">No keys yet. Make one to connect a client.</p>}
-        columns={[
-          { header: 'Name', cell: ({ name }) => <span className="font-medium wrap-anywhere">{name}</span> },
-          { header: 'Key', secondary: true, cell: ({ keyStart }) => <Code>{keyStart}…</Code> },
+        empty={
+          <EmptyState icon={<KeyRound />} title="No keys yet" manual="agents#keys">
+            Make one to connect a client.
+          </EmptyState>
+        }
+        columns={keyColumns<Item<'listAgentKeys'>>(
+          {
+            verb: 'Remove',
+            consequence: 'The next call with this key, or with a session key made from it, is refused.',
+            run: (id) => remove.run({ slug, id }),
+          },
           {
             header: 'Belongs to',
-            cell: ({ owner }) => <span className="wrap-anywhere">{owner ?? 'Service key'}</span>,
+            className: 'wrap-anywhere',
+            cell: ({ owner }) => owner ?? 'Service key',
+            sortBy: ({ owner }) => owner,
           },
-          { header: 'Made', secondary: true, cell: ({ createdAt }) => <RelativeTime at={createdAt} /> },
-          {
-            header: 'Remove',
-            hideHeader: true,
-            align: 'right',
-            cell: ({ id, name }) => (
-              <ConfirmDialog
-                danger
-                title={`Remove ${name}?`}
-                description="The next call with this key, or with a session key made from it, is refused."
-                confirmLabel="Remove the key"
-                trigger={
-                  <Button size="sm" variant="ghost">
-                    Remove
-                  </Button>
-                }
-                onConfirm={() => remove.run({ slug, id })}
-              />
-            ),
-          },
-        ]}
+        )}
       />
     </Card>
   );

@@ -7,7 +7,7 @@ import { AccessBadge, Badge, Button, Card, Checkbox, PagedTable, PageLink } from
 export function PinnedFunctions({ agent: { slug, functionsInDraft } }: { agent: Data<'getAgent'> }) {
   const pages = useLivePages('listFunctions', {});
   const edit = useChange('editDraft');
-  const { can, needs } = usePerson();
+  const { needs } = usePerson();
   const pinned = new Map(functionsInDraft.map((pin) => [pin.slug, pin.version]));
   const isTicked = (name: string) =>
     edit.input?.pin?.includes(name) || (pinned.has(name) && !edit.input?.unpin?.includes(name));
@@ -26,7 +26,7 @@ export function PinnedFunctions({ agent: { slug, functionsInDraft } }: { agent: 
             cell: (row) => (
               <Checkbox
                 aria-label={`Assign ${row.toolName}`}
-                disabled={!can('operator') || !row.latestVersion}
+                disabledReason={needs('operator') ?? (!row.latestVersion && 'Publish the function first.')}
                 checked={isTicked(row.slug)}
                 onCheckedChange={(checked) => edit.start({ slug, [checked ? 'pin' : 'unpin']: [row.slug] })}
               />

@@ -68,7 +68,7 @@ export function Resources({
   const [{ checks, narrow, show, search, connection }, setFilters] = useQueryStates(FILTERS);
   const pages = useLivePages('listResources', { slug, show, search, connection: connection || undefined });
   const edit = useChange('editDraft');
-  const { can } = usePerson();
+  const { needs } = usePerson();
   // Ticks show at once, and give way to the first list read after they were saved.
   const [ticks, setTicks] = useState<Record<string, { assigned: boolean; savedAt: number }>>({});
   const isAssigned = ({ id, inDraft }: Item<'listResources'>) => {
@@ -89,6 +89,7 @@ export function Resources({
       <EmptyState
         icon={<Plug />}
         title="Nothing to assign yet"
+        manual="agents#resources-and-versions"
         action={<ButtonLink href="/connections">Go to Connections</ButtonLink>}
       >
         An agent uses the operations of your connections. Connect a system first.
@@ -157,7 +158,7 @@ export function Resources({
             header: (
               <Checkbox
                 aria-label="Assign all shown"
-                disabled={!can('operator')}
+                disabledReason={needs('operator')}
                 checked={assignedCount === pages.items.length}
                 indeterminate={assignedCount > 0 && assignedCount < pages.items.length}
                 onCheckedChange={(checked) =>
@@ -171,7 +172,7 @@ export function Resources({
             cell: (row) => (
               <Checkbox
                 aria-label={`Assign ${row.toolName}`}
-                disabled={!can('operator')}
+                disabledReason={needs('operator')}
                 checked={isAssigned(row)}
                 onCheckedChange={(checked) => void assign([row.id], checked)}
               />
@@ -179,6 +180,7 @@ export function Resources({
           },
           {
             header: 'Operation',
+            sortBy: (row) => row.toolName,
             cell: (row) => (
               <>
                 <span className="block font-mono text-xs font-medium wrap-anywhere">{row.toolName}</span>
@@ -192,11 +194,13 @@ export function Resources({
           },
           {
             header: 'Connection',
+            sortBy: (row) => row.connection.name,
             secondary: true,
             cell: (row) => <span className="block max-w-40 truncate text-muted">{row.connection.name}</span>,
           },
           {
             header: 'Access',
+            sortBy: (row) => row.access,
             secondary: true,
             cell: ({ access }) => <AccessBadge access={access} />,
           },

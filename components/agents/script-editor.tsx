@@ -65,7 +65,7 @@ function Step({ number, step, tools, last, onChange, onMove, onRemove }: StepPro
               variant="ghost"
               size="icon"
               aria-label={`Move step ${number} up`}
-              disabled={number === 1}
+              disabledReason={number === 1 && 'It is the first step.'}
               onClick={() => onMove(-1)}
             >
               <ArrowUp />
@@ -74,7 +74,7 @@ function Step({ number, step, tools, last, onChange, onMove, onRemove }: StepPro
               variant="ghost"
               size="icon"
               aria-label={`Move step ${number} down`}
-              disabled={last}
+              disabledReason={last && 'It is the last step.'}
               onClick={() => onMove(1)}
             >
               <ArrowDown />
@@ -118,7 +118,7 @@ export function ScriptEditor({
   );
   if (steps.length === 0 && !unsaved) {
     return (
-      <EmptyState icon={<ListOrdered />} title="No script" action={add}>
+      <EmptyState icon={<ListOrdered />} title="No script" manual="functions#scripts" action={add}>
         A script tells the model what to do and in which order, each step naming the tools that it uses. The
         agent’s client receives it when it connects.
       </EmptyState>

@@ -18,7 +18,7 @@ export function Versions({ agent }: { agent: Data<'getAgent'> }) {
         pages={pages}
         rowKey={(row) => row.version}
         empty={
-          <EmptyState icon={<History />} title="No versions yet">
+          <EmptyState icon={<History />} title="No versions yet" manual="agents#resources-and-versions">
             Choose operations on Resources, then save a version. A version never changes, so you can always
             roll back.
           </EmptyState>

@@ -59,7 +59,7 @@ export function Builder() {
         </>
       }
       empty={
-        <EmptyState icon={<Sparkles />} title="What do you want to connect?">
+        <EmptyState icon={<Sparkles />} title="What do you want to connect?" manual="connection-builder">
           Use your own words, or paste a vendor's snippet, a curl command or an OpenAPI description.
         </EmptyState>
       }

@@ -17,6 +17,8 @@ interface HeaderRowsProps {
 const BEARER_TOKEN: HeaderRow = { name: 'Authorization', value: '', plain: false, prefix: 'Bearer ' };
 const sameName = (a: HeaderRow, b: HeaderRow) => a.name.trim().toLowerCase() === b.name.trim().toLowerCase();
 
+const KEPT = 'The stored credential is being kept.';
+
 export function HeaderRows({ rows, onChange, errors, keepsCredential, extra }: HeaderRowsProps) {
   const update = (index: number, patch: Partial<HeaderRow>) =>
     onChange(rows.map((row, at) => (at === index ? { ...row, ...patch } : row)));
@@ -60,14 +62,14 @@ export function HeaderRows({ rows, onChange, errors, keepsCredential, extra }: H
               <Checkbox
                 label="Secret"
                 checked={!row.plain}
-                disabled={keepsCredential}
+                disabledReason={keepsCredential && KEPT}
                 onCheckedChange={(secret) => update(index, { plain: !secret })}
               />
               <Button
                 variant="ghost"
                 size="icon"
                 aria-label={`Remove header ${index + 1}`}
-                disabled={kept}
+                disabledReason={kept && KEPT}
                 onClick={() => onChange(rows.toSpliced(index, 1))}
               >
                 <X />

@@ -41,24 +41,28 @@ export function ConnectionsTable({
     <DataTable
       label="Connections"
       rows={data.items}
+      partial={data.nextCursor !== null}
       rowKey={({ id }) => id}
       rowHref={({ slug }) => `/connections/${slug}`}
       columns={[
-        { header: 'Name', cell: (connection) => <Name connection={connection} /> },
+        { header: 'Name', sortBy: (row) => row.name, cell: (connection) => <Name connection={connection} /> },
         {
           header: 'Type',
+          sortBy: (row) => row.typeLabel,
           secondary: true,
           className: 'whitespace-nowrap text-muted',
           cell: ({ typeLabel }) => typeLabel,
         },
         {
           header: 'Tools enabled',
+          sortBy: (row) => row.counts.enabled,
           secondary: true,
           className: 'whitespace-nowrap tabular-nums',
           cell: ({ counts }) => `${counts.enabled} of ${counts.operations}`,
         },
         {
           header: 'Status',
+          sortBy: (row) => row.status,
           cell: ({ status, counts }) => (
             <span className="flex flex-wrap gap-1.5">
               <StatusBadge status={status} />

@@ -9,6 +9,7 @@ export function NoConnections() {
     <EmptyState
       icon={<Plug />}
       title="Connect your first system"
+      manual="connect-mcp"
       action={
         <>
           <NewConnectionButton />

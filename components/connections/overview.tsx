@@ -92,7 +92,7 @@ export function Overview({ initial }: { initial: Connection }) {
             connection.enabled ? 'Switching it off stops the very next call.' : 'No call reaches this system.'
           }
           checked={connection.enabled}
-          disabled={!person.can('operator')}
+          disabledReason={person.needs('operator')}
           onCheckedChange={(enabled) => update.start({ slug, enabled })}
         />
         <Button

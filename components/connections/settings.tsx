@@ -75,7 +75,7 @@ export function ConnectionSettings({
           label="Send attribution labels to this server"
           hint="Each call then carries the labels that the caller's backend set on its session or run. Off, no label leaves."
           checked={labels.input?.sendLabels ?? connection.sendLabels}
-          disabled={Boolean(blocked)}
+          disabledReason={blocked}
           onCheckedChange={(sendLabels) => labels.start({ slug, sendLabels })}
         />
       </Card>

@@ -30,7 +30,11 @@ export function Consents() {
       <ErrorNotice error={error} />
       {isPending && <SkeletonRows />}
       {!isPending && !error && items.length === 0 && (
-        <EmptyState icon={<ShieldCheck />} title={VIEWS.find(({ value }) => value === consent)!.empty}>
+        <EmptyState
+          icon={<ShieldCheck />}
+          manual="tools-and-access#consent"
+          title={VIEWS.find(({ value }) => value === consent)!.empty}
+        >
           A write waits for an admin when automatic consent is off, when a server turns a read into a write,
           or when what an admin approved has changed.
         </EmptyState>

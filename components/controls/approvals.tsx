@@ -134,7 +134,11 @@ export function Approvals() {
       <ErrorNotice error={error} />
       {isPending && <SkeletonRows />}
       {!isPending && !error && items.length === 0 && (
-        <EmptyState icon={<Hand />} title={VIEWS.find(({ value }) => value === status)!.empty}>
+        <EmptyState
+          icon={<Hand />}
+          manual="controls#ask-each-time"
+          title={VIEWS.find(({ value }) => value === status)!.empty}
+        >
           A call appears here when its tool has Ask each time switched on, under Controls in the tool’s sheet.
           Past answers are in Activity.
         </EmptyState>

@@ -25,14 +25,14 @@ export function ControlSwitch<Name extends ControlName>({
   change,
   onChange,
 }: ControlProps<Name, boolean>) {
-  const { can } = usePerson();
+  const { needs } = usePerson();
   const adminsOnly = state.setByAdmin[name] !== undefined;
   return (
     <Switch
       label={label}
       hint={adminsOnly ? `${hint} An admin switched it on, so only an admin can switch it off.` : hint}
       checked={change.input?.[name] ?? state.controls[name] !== undefined}
-      disabled={!can(adminsOnly ? 'admin' : 'operator')}
+      disabledReason={needs(adminsOnly ? 'admin' : 'operator')}
       onCheckedChange={onChange}
     />
   );

@@ -2,16 +2,8 @@
 
 import { KeyRound } from 'lucide-react';
 import { useChange, useLive } from '@/components/bridge';
-import {
-  Button,
-  Code,
-  ConfirmDialog,
-  DataTable,
-  EmptyState,
-  ErrorNotice,
-  RelativeTime,
-  SkeletonRows,
-} from '@/components/ui';
+import { DataTable, EmptyState, ErrorNotice, SkeletonRows } from '@/components/ui';
+import { keyColumns } from './key-columns';
 
 /** Your own keys, unless `personId` names someone else. */
 export function ApiKeysTable({ personId }: { personId?: string }) {
@@ -24,35 +16,16 @@ export function ApiKeysTable({ personId }: { personId?: string }) {
       rows={keys.data.items}
       rowKey={(key) => key.id}
       empty={
-        <EmptyState icon={<KeyRound />} title="No API keys">
+        <EmptyState icon={<KeyRound />} title="No API keys" manual="people#api-keys">
           A key lets a script or the command line do what its owner can do in the Studio.
         </EmptyState>
       }
-      columns={[
-        { header: 'Name', cell: (key) => key.name, className: 'font-medium wrap-anywhere' },
-        { header: 'Key', cell: (key) => <Code className="whitespace-nowrap">{key.keyStart}…</Code> },
-        {
-          header: 'Made',
-          cell: (key) => <RelativeTime at={key.createdAt} />,
-          secondary: true,
-          className: 'text-muted',
-        },
-        {
-          header: 'Actions',
-          hideHeader: true,
-          align: 'right',
-          cell: ({ id, name }) => (
-            <ConfirmDialog
-              danger
-              trigger={<Button size="sm">Revoke</Button>}
-              title={`Revoke ${name}?`}
-              description="Whatever uses this key stops working at once."
-              confirmLabel="Revoke"
-              onConfirm={() => revoke.run({ id })}
-            />
-          ),
-        },
-      ]}
+      sortParameter="sortKeys"
+      columns={keyColumns({
+        verb: 'Revoke',
+        consequence: 'Whatever uses this key stops working at once.',
+        run: (id) => revoke.run({ id }),
+      })}
     />
   );
 }

@@ -10,13 +10,24 @@ export function Invitations({ invitations }: { invitations: Item<'listInvitation
     <Card flush title="Open invitations" description="To replace a lost link, invite the same address again.">
       <DataTable
         label="Open invitations"
+        sortParameter="sortInvitations"
         rows={invitations}
         rowKey={(row) => row.id}
         columns={[
-          { header: 'Email', cell: (row) => row.email, className: 'font-medium wrap-anywhere' },
-          { header: 'Role', cell: (row) => row.role && ROLE_WORDS[row.role].label },
+          {
+            header: 'Email',
+            sortBy: (row) => row.email,
+            cell: (row) => row.email,
+            className: 'font-medium wrap-anywhere',
+          },
+          {
+            header: 'Role',
+            sortBy: (row) => row.role,
+            cell: (row) => row.role && ROLE_WORDS[row.role].label,
+          },
           {
             header: 'Expires',
+            sortBy: (row) => row.expiresAt,
             cell: (row) => <RelativeTime at={row.expiresAt} />,
             secondary: true,
             className: 'text-muted',

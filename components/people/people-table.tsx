@@ -7,7 +7,13 @@ import { PersonMenu } from './person-menu';
 import { RoleSelect } from './role-select';
 import { ROLE_WORDS } from './role-words';
 
-export function PeopleTable({ people, footer }: { people: Item<'listPeople'>[]; footer: ReactNode }) {
+interface PeopleTableProps {
+  people: Item<'listPeople'>[];
+  partial: boolean;
+  footer: ReactNode;
+}
+
+export function PeopleTable({ people, partial, footer }: PeopleTableProps) {
   const me = usePerson();
   const manages = me.can('admin');
   return (
@@ -15,10 +21,12 @@ export function PeopleTable({ people, footer }: { people: Item<'listPeople'>[]; 
       label="People"
       rows={people}
       rowKey={(person) => person.id}
+      partial={partial}
       footer={footer}
       columns={[
         {
           header: 'Person',
+          sortBy: (row) => row.name,
           cell: (person) => (
             <div className="flex items-center gap-3">
               <span className="max-sm:hidden">
@@ -36,10 +44,12 @@ export function PeopleTable({ people, footer }: { people: Item<'listPeople'>[]; 
         },
         {
           header: 'Role',
+          sortBy: (row) => row.role,
           cell: (person) => (manages ? <RoleSelect person={person} /> : ROLE_WORDS[person.role].label),
         },
         {
           header: 'Last signed in',
+          sortBy: (row) => row.lastSignInAt,
           secondary: true,
           className: 'text-muted',
           cell: (person) => (person.lastSignInAt ? <RelativeTime at={person.lastSignInAt} /> : 'Never'),

@@ -96,7 +96,7 @@ function Conversation(settings: InputOf<'chatWithAgent'>) {
         </>
       }
       empty={
-        <EmptyState icon={<MessagesSquare />} title="Try this agent">
+        <EmptyState icon={<MessagesSquare />} title="Try this agent" manual="playground">
           It follows this version's script and passes the same checks as any caller. Each write waits for you.
         </EmptyState>
       }

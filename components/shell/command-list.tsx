@@ -1,7 +1,7 @@
 'use client';
 
 import { Command } from 'cmdk';
-import { Activity, Bot, type LucideIcon, Plug, Search, SquareFunction } from 'lucide-react';
+import { Activity, BookOpen, Bot, type LucideIcon, Plug, Search, SquareFunction } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useLive, useLivePages, usePerson } from '@/components/bridge';
@@ -9,15 +9,16 @@ import { COMMANDS, NAVIGATION, type Destination } from './navigation';
 
 const RECORD_ID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/i;
 const MOST_RECORDS = 6;
+const LEAST_MANUAL_SEARCH = 3;
 
 function useDestinations(search: string, recent: string[]): Record<string, Destination[]> {
   const { can } = usePerson();
   const connections = useLive('listConnections', { limit: 1000 }).data?.items ?? [];
-  const agents = useLivePages('listAgents', {
-    search: search.trim().slice(0, 200),
-    limit: 100,
-  }).items;
+  const phrase = search.trim().slice(0, 200);
+  const agents = useLivePages('listAgents', { search: phrase, limit: 100 }).items;
   const functions = useLivePages('listFunctions', { limit: 1000 }).items;
+  const searchesManual = phrase.length >= LEAST_MANUAL_SEARCH;
+  const manual = useLivePages('listManualPages', { search: phrase }, { enabled: searchesManual }).items;
   // A whole error message may be pasted, with the id somewhere in it.
   const callId = RECORD_ID.exec(search)?.[0].toLowerCase();
   if (callId)
@@ -43,6 +44,9 @@ function useDestinations(search: string, recent: string[]): Record<string, Desti
     Pages: offered(NAVIGATION.flatMap((group) => group.pages)),
     Actions: offered(COMMANDS),
     ...Object.fromEntries(Object.entries(records).map(([heading, all]) => [heading, others(all)])),
+    Manual: (searchesManual ? manual : [])
+      .slice(0, MOST_RECORDS)
+      .map(({ name, title }) => ({ href: `/manual/${name}`, label: title, icon: BookOpen })),
   };
 }
 
@@ -75,7 +79,7 @@ export function CommandList({ recent, onChosen }: { recent: string[]; onChosen: 
         <Command.Input
           value={search}
           onValueChange={setSearch}
-          placeholder="Search by name, or paste a call's id"
+          placeholder="Search names and the manual, or paste a call's id"
           className="h-12 w-full outline-none placeholder:text-muted"
         />
       </div>

@@ -1,5 +1,6 @@
 import {
   Activity,
+  BookOpen,
   Bot,
   Braces,
   Hand,
@@ -45,8 +46,14 @@ export const NAVIGATION: { heading?: string; pages: Destination[] }[] = [
     heading: 'Organisation',
     pages: [
       { href: '/people', label: 'People', icon: Users },
-      { href: '/reference', label: 'API reference', icon: Braces },
       { href: '/settings', label: 'Settings', icon: Settings, role: 'admin' },
+    ],
+  },
+  {
+    heading: 'Help',
+    pages: [
+      { href: '/manual', label: 'Manual', icon: BookOpen },
+      { href: '/reference', label: 'API reference', icon: Braces },
     ],
   },
 ];

@@ -63,7 +63,7 @@ export function BulkActions({ slug, tools }: { slug: string; tools: { id: string
         {MORE.map(([label, patch]) => (
           <MenuItem
             key={label}
-            disabled={needsAdmin(patch) && !person.can('admin')}
+            disabledReason={needsAdmin(patch) && person.needs('admin')}
             onSelect={() => apply(patch)}
           >
             {label}

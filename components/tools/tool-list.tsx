@@ -47,7 +47,7 @@ export function ToolList({ slug, tools, onOpen }: ToolListProps) {
       >
         <Checkbox
           aria-label={`Select all ${tools.length}`}
-          disabled={!person.can('operator')}
+          disabledReason={person.needs('operator')}
           checked={selected.length === tools.length}
           indeterminate={selected.length > 0 && selected.length < tools.length}
           onCheckedChange={(on) => setTicked(new Set(on ? tools.map(({ id }) => id) : []))}

@@ -39,7 +39,7 @@ export const ToolRow = memo(function ToolRow({
   const change = useUpdateTool();
   const person = usePerson();
   const update = (patch: ToolPatch) => change.start({ id, ...patch });
-  const readOnly = !person.can('operator');
+  const readOnly = person.needs('operator');
   const missing = missingCount(tool);
 
   return (
@@ -47,7 +47,7 @@ export const ToolRow = memo(function ToolRow({
       <Checkbox
         className="mt-0.5"
         aria-label={`Select ${name}`}
-        disabled={readOnly}
+        disabledReason={readOnly}
         checked={selected}
         onCheckedChange={(on) => onSelect(id, on)}
       />
@@ -56,7 +56,7 @@ export const ToolRow = memo(function ToolRow({
           className="mt-px"
           aria-label={`Enable ${name}`}
           checked={tool.enabled}
-          disabled={readOnly || tool.withdrawn}
+          disabledReason={readOnly ?? (tool.withdrawn && 'The server no longer offers this tool.')}
           onCheckedChange={(enabled) => update({ enabled })}
         />
         <div className="flex min-w-0 flex-col items-start gap-1">
@@ -89,7 +89,9 @@ export const ToolRow = memo(function ToolRow({
         <Checkbox
           label="Available to agents"
           checked={tool.availableToAgents}
-          disabled={readOnly || (missing > 0 && !tool.availableToAgents)}
+          disabledReason={
+            readOnly ?? (missing > 0 && !tool.availableToAgents && 'Write what is missing first.')
+          }
           onCheckedChange={(availableToAgents) => update({ availableToAgents })}
         />
         {missing > 0 && (
@@ -110,7 +112,7 @@ export const ToolRow = memo(function ToolRow({
         <Checkbox
           label="Available to functions"
           checked={tool.availableToFunctions}
-          disabled={readOnly}
+          disabledReason={readOnly}
           onCheckedChange={(availableToFunctions) => update({ availableToFunctions })}
         />
       </div>
@@ -118,7 +120,7 @@ export const ToolRow = memo(function ToolRow({
         size="sm"
         title="Run this tool"
         className="justify-self-start max-md:col-start-2 md:max-xl:w-7 md:max-xl:px-0"
-        disabledReason={person.needs('operator')}
+        disabledReason={readOnly}
         onClick={() => onOpen(id, 'run')}
       >
         <Play className="size-3.5" />

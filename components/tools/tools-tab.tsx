@@ -83,7 +83,7 @@ export function ToolsTab({ connection }: { connection: Data<'getConnection'> }) 
       <ErrorNotice error={error} />
       {!data && !error && <SkeletonRows />}
       {data?.items.length === 0 && (
-        <EmptyState icon={<Wrench />} title="No tools yet">
+        <EmptyState icon={<Wrench />} title="No tools yet" manual="tools-and-access">
           {connection.registers
             ? 'Agents can do only what is listed here. Add the first operation with the buttons above.'
             : 'The system offered none. Discover tools, on Overview, asks it again.'}

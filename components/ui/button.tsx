@@ -4,6 +4,7 @@ import { cva, type VariantProps } from 'class-variance-authority';
 import { LoaderCircle } from 'lucide-react';
 import type { ComponentProps } from 'react';
 import { cn } from './cn';
+import { DISABLED, type Explained } from './disabled';
 import { Tooltip } from './tooltip';
 import { PageLink } from './page-link';
 
@@ -25,10 +26,8 @@ const buttonStyle = cva(
 
 type Look = VariantProps<typeof buttonStyle>;
 
-export interface ButtonProps extends ComponentProps<'button'>, Look {
+export interface ButtonProps extends Omit<ComponentProps<'button'>, 'disabled'>, Look, Explained {
   loading?: boolean;
-  /** Disables the button and says why. It stays focusable, so the reason can be reached by keyboard. */
-  disabledReason?: string | false | null;
 }
 
 export function Button({
@@ -38,19 +37,16 @@ export function Button({
   disabledReason,
   className,
   children,
-  onClick,
   ...props
 }: ButtonProps) {
-  const blocked = Boolean(loading || disabledReason);
   return (
     <Tooltip content={disabledReason}>
       <button
         type="button"
-        aria-disabled={blocked || undefined}
         aria-busy={loading || undefined}
-        onClick={blocked ? (event) => event.preventDefault() : onClick}
         className={cn(buttonStyle({ variant, size }), loading && '[&>svg~svg]:hidden', className)}
         {...props}
+        {...((loading || disabledReason) && DISABLED)}
       >
         {loading && <LoaderCircle className="animate-spin" />}
         {children}

@@ -69,7 +69,7 @@ export function ConfirmDialog({
             type="submit"
             variant={danger ? 'danger' : 'primary'}
             loading={pending}
-            disabled={Boolean(typeToConfirm) && typed.trim() !== typeToConfirm}
+            disabledReason={typeToConfirm && typed.trim() !== typeToConfirm && `Type ${typeToConfirm} first.`}
           >
             {confirmLabel}
           </Button>

@@ -1,8 +1,13 @@
+'use client';
+
+import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react';
+import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { cn } from './cn';
 import { PageLink } from './page-link';
+import { directionOf, nextSort, type Sortable, sorted, sortKeyOf } from './sorting';
 
-export interface Column<Row> {
+export interface Column<Row> extends Sortable<Row> {
   header: ReactNode;
   cell: (row: Row) => ReactNode;
   /** For a column of buttons: only screen readers get its header. */
@@ -28,6 +33,10 @@ interface DataTableProps<Row> {
   footer?: ReactNode;
   /** Its header stays in view. Only for columns that fit a wide screen. */
   long?: boolean;
+  /** Where the address keeps the order. A second sortable table on a page needs a name of its own. */
+  sortParameter?: string;
+  /** The list has more rows than these, so it offers no sorting: the first row in order may be missing. */
+  partial?: boolean;
 }
 
 const COVERS_ROW =
@@ -41,7 +50,8 @@ const cellStyle = <Row,>(column: Column<Row>) =>
     column.className,
   );
 
-/** Works in server and client components alike. */
+const SORT_ICONS = { ascending: ArrowUp, descending: ArrowDown, none: ChevronsUpDown };
+
 export function DataTable<Row>({
   label,
   columns,
@@ -53,8 +63,42 @@ export function DataTable<Row>({
   empty,
   footer,
   long,
+  sortParameter = 'sort',
+  partial,
 }: DataTableProps<Row>) {
+  const [sort, setSort] = useQueryState(sortParameter);
   if (rows.length === 0 && empty) return empty;
+
+  function heading(column: Column<Row>, index: number) {
+    const key = partial ? undefined : sortKeyOf(column);
+    const direction = directionOf(key, sort);
+    const Icon = SORT_ICONS[direction ?? 'none'];
+    return (
+      <th
+        key={index}
+        scope="col"
+        aria-sort={direction}
+        className={cn(cellStyle(column), 'h-9 font-sans text-xs font-medium text-muted')}
+      >
+        {key ? (
+          <button
+            type="button"
+            onClick={() => void setSort(nextSort(key, sort))}
+            className={cn(
+              'inline-flex h-6 items-center gap-1 rounded-sm hover:text-ink',
+              column.align === 'right' && 'flex-row-reverse',
+              direction && 'text-ink',
+            )}
+          >
+            {column.header}
+            <Icon className={cn('size-3', !direction && 'opacity-50')} />
+          </button>
+        ) : (
+          <span className={cn(column.hideHeader && 'sr-only')}>{column.header}</span>
+        )}
+      </th>
+    );
+  }
 
   function opener(row: Row, content: ReactNode) {
     if (rowHref)
@@ -85,20 +129,10 @@ export function DataTable<Row>({
               long && 'lg:sticky lg:top-0 lg:z-10',
             )}
           >
-            <tr>
-              {columns.map((column, index) => (
-                <th
-                  key={index}
-                  scope="col"
-                  className={cn(cellStyle(column), 'h-9 font-sans text-xs font-medium text-muted')}
-                >
-                  {column.hideHeader ? <span className="sr-only">{column.header}</span> : column.header}
-                </th>
-              ))}
-            </tr>
+            <tr>{columns.map(heading)}</tr>
           </thead>
           <tbody>
-            {rows.map((row) => (
+            {(partial ? rows : sorted(rows, columns, sort)).map((row) => (
               <tr
                 key={rowKey(row)}
                 className={cn(

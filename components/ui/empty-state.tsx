@@ -1,4 +1,6 @@
+import { BookOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { PageLink } from './page-link';
 
 interface EmptyStateProps {
   icon?: ReactNode;
@@ -6,9 +8,11 @@ interface EmptyStateProps {
   /** What will be here and why it matters. */
   children?: ReactNode;
   action?: ReactNode;
+  /** The page of the manual that explains it, such as `agents#keys`. */
+  manual?: string;
 }
 
-export function EmptyState({ icon, title, children, action }: EmptyStateProps) {
+export function EmptyState({ icon, title, children, action, manual }: EmptyStateProps) {
   return (
     <div
       data-frame
@@ -30,6 +34,12 @@ export function EmptyState({ icon, title, children, action }: EmptyStateProps) {
       <h2 className="text-base font-semibold tracking-tight">{title}</h2>
       {children && <div className="mt-1.5 max-w-md text-pretty text-muted">{children}</div>}
       {action && <div className="mt-5 flex flex-wrap justify-center gap-2">{action}</div>}
+      {manual && (
+        <PageLink href={`/manual/${manual}`} className="link mt-4 inline-flex items-center gap-1.5 text-xs">
+          <BookOpen className="size-3.5" />
+          Read about it in the manual
+        </PageLink>
+      )}
     </div>
   );
 }

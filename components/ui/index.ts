@@ -6,6 +6,7 @@ export * from './cn';
 export * from './code';
 export * from './confirm-dialog';
 export * from './counts';
+export * from './create-dialog';
 export * from './data-table';
 export * from './description-list';
 export * from './dialog';

@@ -5,6 +5,8 @@ import { DropdownMenu as Radix } from 'radix-ui';
 import type { ComponentProps, ReactElement, ReactNode } from 'react';
 import { Button } from './button';
 import { cn } from './cn';
+import { DISABLED, type Explained } from './disabled';
+import { Tooltip } from './tooltip';
 
 interface MenuProps {
   /** Names the "…" button that opens the menu when there is no `trigger`. */
@@ -41,18 +43,22 @@ export function Menu({ label = 'More actions', trigger, align = 'end', children 
 /** Takes `onSelect`, or `asChild` around a link. */
 export function MenuItem({
   danger,
+  disabledReason,
   className,
   ...props
-}: ComponentProps<typeof Radix.Item> & { danger?: boolean }) {
+}: Omit<ComponentProps<typeof Radix.Item>, 'disabled'> & Explained & { danger?: boolean }) {
   return (
-    <Radix.Item
-      className={cn(
-        'flex min-h-8 cursor-pointer items-center gap-2 rounded-lg px-2.5 outline-none data-disabled:cursor-default data-disabled:opacity-50 data-highlighted:bg-sunken',
-        danger ? 'text-danger' : '[&>svg]:text-muted',
-        className,
-      )}
-      {...props}
-    />
+    <Tooltip content={disabledReason}>
+      <Radix.Item
+        className={cn(
+          'flex min-h-8 cursor-pointer items-center gap-2 rounded-lg px-2.5 outline-none aria-disabled:cursor-not-allowed aria-disabled:opacity-60 data-highlighted:bg-sunken',
+          danger ? 'text-danger' : '[&>svg]:text-muted',
+          className,
+        )}
+        {...props}
+        {...(disabledReason && DISABLED)}
+      />
+    </Tooltip>
   );
 }
 

@@ -31,7 +31,7 @@ export function ShowMore({ pages }: { pages: Pages<unknown> }) {
   );
 }
 
-type PagedTableProps<Row> = Omit<ComponentProps<typeof DataTable<Row>>, 'rows' | 'footer'> & {
+type PagedTableProps<Row> = Omit<ComponentProps<typeof DataTable<Row>>, 'rows' | 'footer' | 'partial'> & {
   pages: Pages<Row>;
 };
 
@@ -40,6 +40,12 @@ export function PagedTable<Row>({ pages, ...table }: PagedTableProps<Row>) {
   if (pages.isPending) return <SkeletonRows />;
   if (pages.error && pages.items.length === 0) return <ErrorNotice error={pages.error} />;
   return (
-    <DataTable long {...table} rows={pages.items} footer={pages.hasNextPage && <ShowMore pages={pages} />} />
+    <DataTable
+      long
+      {...table}
+      rows={pages.items}
+      partial={pages.hasNextPage}
+      footer={pages.hasNextPage && <ShowMore pages={pages} />}
+    />
   );
 }

@@ -3,7 +3,9 @@
 import { RadioGroup, Switch as RadixSwitch } from 'radix-ui';
 import { useId, type ComponentProps, type ReactNode } from 'react';
 import { cn } from './cn';
+import { DISABLED, type Explained } from './disabled';
 import { useFieldControl } from './field';
+import { Tooltip } from './tooltip';
 
 /** Without a `label`, give the control an `aria-label`. */
 interface Labelled {
@@ -22,10 +24,12 @@ function WithLabel({
   return (
     <span className="flex items-start gap-2">
       <span className="flex h-5 items-center">
-        {children({ id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
+        {children({ id, ...(Boolean(hint) && { 'aria-describedby': `${id}-hint` }) })}
       </span>
       <span className="flex min-w-0 flex-col gap-0.5">
-        <label htmlFor={id}>{label}</label>
+        <label htmlFor={id} className="wrap-anywhere">
+          {label}
+        </label>
         {hint && (
           <span id={`${id}-hint`} className="max-w-2xl text-xs text-muted">
             {hint}
@@ -36,7 +40,7 @@ function WithLabel({
   );
 }
 
-interface CheckboxProps extends ComponentProps<'input'>, Labelled {
+interface CheckboxProps extends Omit<ComponentProps<'input'>, 'disabled'>, Labelled, Explained {
   indeterminate?: boolean;
   onCheckedChange?: (checked: boolean) => void;
 }
@@ -46,25 +50,26 @@ export function Checkbox({
   hint,
   indeterminate = false,
   onCheckedChange,
+  disabledReason,
   className,
   ...props
 }: CheckboxProps) {
   return (
     <WithLabel label={label} hint={hint}>
       {(ids) => (
-        <input
-          type="checkbox"
-          ref={(input) => {
-            if (input) input.indeterminate = indeterminate;
-          }}
-          onChange={(event) => onCheckedChange?.(event.target.checked)}
-          className={cn(
-            'size-4 shrink-0 cursor-pointer align-middle accent-accent-solid disabled:cursor-not-allowed',
-            className,
-          )}
-          {...ids}
-          {...props}
-        />
+        <Tooltip content={disabledReason}>
+          <input
+            type="checkbox"
+            ref={(input) => {
+              if (input) input.indeterminate = indeterminate;
+            }}
+            onChange={(event) => disabledReason || onCheckedChange?.(event.target.checked)}
+            className={cn('tick', className)}
+            {...ids}
+            {...props}
+            {...(disabledReason && DISABLED)}
+          />
+        </Tooltip>
       )}
     </WithLabel>
   );
@@ -73,22 +78,26 @@ export function Checkbox({
 export function Switch({
   label,
   hint,
+  disabledReason,
   className,
   ...props
-}: ComponentProps<typeof RadixSwitch.Root> & Labelled) {
+}: Omit<ComponentProps<typeof RadixSwitch.Root>, 'disabled'> & Labelled & Explained) {
   return (
     <WithLabel label={label} hint={hint}>
       {(ids) => (
-        <RadixSwitch.Root
-          className={cn(
-            'inline-flex h-4.5 w-8 shrink-0 items-center rounded-full bg-control p-0.5 align-middle transition-colors disabled:opacity-50 data-[state=checked]:bg-accent-solid',
-            className,
-          )}
-          {...ids}
-          {...props}
-        >
-          <RadixSwitch.Thumb className="size-3.5 rounded-full bg-white transition-transform data-[state=checked]:translate-x-3.5" />
-        </RadixSwitch.Root>
+        <Tooltip content={disabledReason}>
+          <RadixSwitch.Root
+            className={cn(
+              'inline-flex h-4.5 w-8 shrink-0 items-center rounded-full bg-control p-0.5 align-middle transition-colors disabled:opacity-70 aria-checked:bg-accent-solid aria-disabled:cursor-not-allowed aria-disabled:opacity-70',
+              className,
+            )}
+            {...ids}
+            {...props}
+            {...(disabledReason && DISABLED)}
+          >
+            <RadixSwitch.Thumb className="size-3.5 rounded-full bg-white transition-transform data-[state=checked]:translate-x-3.5" />
+          </RadixSwitch.Root>
+        </Tooltip>
       )}
     </WithLabel>
   );

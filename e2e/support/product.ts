@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { type Browser, expect, type Page } from '@playwright/test';
+import type { Browser, Page } from '@playwright/test';
 import { freshDatabase } from '@/testing/database';
+import { restClient } from '@/testing/rest-client';
 import { spawnServer } from '@/testing/server-process';
 
 export const ADMIN = { name: 'Admin', email: 'admin@example.com', password: 'a long test passphrase' };
@@ -20,28 +21,14 @@ export async function startProduct(env: Record<string, string> = {}, command?: s
   );
   const url = await server.ready();
 
-  const request = (method: string, path: string, body?: unknown, key = adminKey) =>
-    fetch(`${url}/api/v1${path}`, {
-      method,
-      headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
-      body: body === undefined ? undefined : JSON.stringify(body),
-    });
-
   return {
     url,
     adminKey,
     env: database.env,
     output: server.output,
     firstAdminLink: () => server.printed(/first admin.*\s+(http\S+)\n/),
-    /** The raw reply from a path under `/api/v1`, as the admin unless a key is given. */
-    request,
-    /** The same, but it must succeed, and gives the JSON. */
-    async api(...parameters: Parameters<typeof request>) {
-      const response = await request(...parameters);
-      const text = await response.text();
-      expect(response.ok, `${parameters[0]} ${parameters[1]} answered ${response.status} ${text}`).toBe(true);
-      return text ? JSON.parse(text) : undefined;
-    },
+    /** Calls a path under `/api/v1` as the admin. It must succeed, and gives the JSON. */
+    api: restClient(url, adminKey).ok,
     async stop() {
       await server.stop();
       await database.remove();

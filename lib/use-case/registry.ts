@@ -10,6 +10,7 @@ import * as functions from '@/lib/functions';
 import * as httpApi from '@/lib/http-api';
 import * as knowledge from '@/lib/knowledge';
 import * as maintenance from '@/lib/maintenance';
+import * as manual from '@/lib/manual';
 import * as models from '@/lib/models';
 import * as operations from '@/lib/operations';
 import * as organisation from '@/lib/organisation';
@@ -34,6 +35,7 @@ export const USE_CASES = {
   ...httpApi,
   ...knowledge,
   ...maintenance,
+  ...manual,
   ...models,
   ...operations,
   ...organisation,

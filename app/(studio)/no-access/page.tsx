@@ -7,6 +7,7 @@ export default function NoAccessPage() {
   return (
     <EmptyState
       icon={<Lock />}
+      manual="people#roles"
       title="Your role does not open this page"
       action={<ButtonLink href="/people">See who the admins are</ButtonLink>}
     >

@@ -21,6 +21,7 @@ export default async function PeoplePage({ searchParams }: { searchParams: Promi
       />
       <PeopleTable
         people={people.items}
+        partial={Boolean(cursor ?? people.nextCursor)}
         footer={
           people.nextCursor && (
             <ButtonLink size="sm" href={`/people?cursor=${encodeURIComponent(people.nextCursor)}`}>

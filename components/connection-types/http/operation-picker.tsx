@@ -59,7 +59,7 @@ export function OperationPicker({ operations, picked, onPick }: OperationPickerP
         <div className="flex justify-between gap-3 border-b bg-canvas px-3 py-2">
           <Checkbox
             label={`Pick all ${free.length} new`}
-            disabled={free.length === 0}
+            disabledReason={free.length === 0 && 'All of these are already added.'}
             checked={free.length > 0 && freePicked === free.length}
             indeterminate={freePicked > 0 && freePicked < free.length}
             onCheckedChange={(on) => pick(free, on)}
@@ -109,7 +109,12 @@ function Row({
   return (
     <li>
       <label className="flex items-center gap-3 px-3 py-2 hover:bg-canvas">
-        <Checkbox aria-label={name} disabled={!isNew} checked={picked || !isNew} onCheckedChange={onPick} />
+        <Checkbox
+          aria-label={name}
+          disabledReason={!isNew && 'It is already added.'}
+          checked={picked || !isNew}
+          onCheckedChange={onPick}
+        />
         <span className="min-w-0 flex-1">
           <span className="block font-mono text-xs wrap-anywhere">
             <span className={access === 'read' ? 'text-ok' : 'text-warn'}>{method}</span> {path}

@@ -90,7 +90,7 @@ export function ParameterRows({ parameters, onChange, errors, allowsFiles }: Par
             </Select>
             <Checkbox
               label="Required"
-              disabled={inPath}
+              disabledReason={inPath && 'A parameter in the path is always required.'}
               checked={inPath || parameter.required === true}
               onCheckedChange={(required) => update({ required })}
             />

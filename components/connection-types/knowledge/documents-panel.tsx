@@ -62,11 +62,36 @@ export function DocumentsPanel({ connection: { slug } }: { connection: SavedConn
         pages={documents}
         rowKey={(row) => row.id}
         columns={[
-          { header: 'Name', cell: (row) => <span className="font-medium wrap-anywhere">{row.name}</span> },
-          { header: 'Pages', cell: (row) => row.pageCount, secondary: true, align: 'right' },
-          { header: 'Size', cell: (row) => fileSize(row.bytes), secondary: true, align: 'right' },
-          { header: 'Added by', cell: (row) => row.uploadedBy, secondary: true },
-          { header: 'Added', cell: (row) => <RelativeTime at={row.uploadedAt} /> },
+          {
+            header: 'Name',
+            sortBy: (row) => row.name,
+            cell: (row) => <span className="font-medium wrap-anywhere">{row.name}</span>,
+          },
+          {
+            header: 'Pages',
+            sortBy: (row) => row.pageCount,
+            cell: (row) => row.pageCount,
+            secondary: true,
+            align: 'right',
+          },
+          {
+            header: 'Size',
+            sortBy: (row) => row.bytes,
+            cell: (row) => fileSize(row.bytes),
+            secondary: true,
+            align: 'right',
+          },
+          {
+            header: 'Added by',
+            sortBy: (row) => row.uploadedBy,
+            cell: (row) => row.uploadedBy,
+            secondary: true,
+          },
+          {
+            header: 'Added',
+            sortBy: (row) => row.uploadedAt,
+            cell: (row) => <RelativeTime at={row.uploadedAt} />,
+          },
           {
             header: 'Delete',
             hideHeader: true,
@@ -77,6 +102,7 @@ export function DocumentsPanel({ connection: { slug } }: { connection: SavedConn
         empty={
           <EmptyState
             icon={<FileText />}
+            manual="knowledge-base"
             title={total > 0 ? 'No document has that in its name' : 'No documents yet'}
           >
             {total === 0 && 'Each file can be searched as soon as it is added.'}

@@ -3,13 +3,15 @@
 import { Plus } from 'lucide-react';
 import { useState } from 'react';
 import { usePerson } from '@/components/bridge';
-import { Button, Field, Form, Input, Textarea } from '@/components/ui';
+import { Button, Field, Form, Input, Select, Textarea } from '@/components/ui';
 import type { PromptSpec } from '@/lib/connectors/model/prompt';
 import { messageOf } from '@/lib/rules/errors';
-import { templateParameters } from '@/lib/rules/prompt-template';
+import { PARAMETER_TYPES, templateParameters } from '@/lib/rules/prompt-template';
 import type { OperationEditorProps, SavedConnection } from '../contract';
 import { OperationDialog, type OperationForm } from '../operation-dialog';
-import { ParameterRows, type Parameter } from './parameter-rows';
+import { FoundParameters } from '../found-parameters';
+
+type Parameter = PromptSpec['parameters'][string];
 
 const NEW_PARAMETER: Parameter = { type: 'string', description: '', required: true };
 const SCHEMA_EXAMPLE =
@@ -96,7 +98,19 @@ function PromptForm({ saved, save, fields, footer }: OperationForm) {
       <Field label="Instructions" optional hint="Sent as the system prompt." error={problem('instructions')}>
         <Textarea rows={2} value={instructions} onChange={(event) => setInstructions(event.target.value)} />
       </Field>
-      <ParameterRows
+      <FoundParameters
+        type={(name, parameter, update) => (
+          <Select
+            aria-label={`Type of ${name}`}
+            className="shrink-0"
+            value={parameter.type}
+            onChange={(event) => update({ type: event.target.value as Parameter['type'] })}
+          >
+            {PARAMETER_TYPES.map((type) => (
+              <option key={type}>{type}</option>
+            ))}
+          </Select>
+        )}
         parameters={parameters}
         onChange={(name, parameter) => setDescribed(new Map(described).set(name, parameter))}
       />

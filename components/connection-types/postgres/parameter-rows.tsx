@@ -1,17 +1,18 @@
 'use client';
 
-import { Checkbox, Code, Input } from '@/components/ui';
+import { Input } from '@/components/ui';
 import { parseJson, stringifyJson } from '@/lib/rules/json';
 import type { JsonSchema, ObjectSchema } from '@/lib/rules/operation-definition';
+import { FoundParameters } from '../found-parameters';
 
 export interface ParameterDraft {
   description: string;
-  optional: boolean;
+  required: boolean;
   /** Only for Try it. */
   trialValue: string;
 }
 
-export const NEW_PARAMETER: ParameterDraft = { description: '', optional: false, trialValue: '' };
+export const NEW_PARAMETER: ParameterDraft = { description: '', required: true, trialValue: '' };
 
 /** As JSON text, which keeps every digit on its way to the server. */
 export function trialArguments(
@@ -43,43 +44,24 @@ interface ParameterRowsProps {
 }
 
 export function ParameterRows({ found, drafts, canTry, onChange }: ParameterRowsProps) {
-  if (found.length === 0) return null;
+  const typeOf = (name: string) => found.find((parameter) => parameter.name === name)?.type;
   return (
-    <fieldset className="flex min-w-0 flex-col gap-3">
-      <legend className="mb-1.5 font-medium">Parameters</legend>
-      {found.map(({ name, type }) => {
-        const draft = drafts.get(name) ?? NEW_PARAMETER;
-        const update = (patch: Partial<ParameterDraft>) => onChange(name, { ...draft, ...patch });
-        return (
-          <div key={name} className="flex flex-wrap items-center gap-2">
-            <span className="w-full wrap-anywhere sm:w-40">
-              <Code>{name}</Code> <span className="text-xs text-muted">{type}</span>
-            </span>
-            <Input
-              aria-label={`Description of ${name}`}
-              placeholder="What an agent should put here"
-              className="flex-1 basis-48"
-              value={draft.description}
-              onChange={(event) => update({ description: event.target.value })}
-            />
-            <Checkbox
-              label="Required"
-              checked={!draft.optional}
-              onCheckedChange={(required) => update({ optional: !required })}
-            />
-            {canTry && (
-              <Input
-                mono
-                aria-label={`Value to try for ${name}`}
-                placeholder={type.endsWith('[]') ? '["a", "b"]' : 'Value to try'}
-                className="w-36"
-                value={draft.trialValue}
-                onChange={(event) => update({ trialValue: event.target.value })}
-              />
-            )}
-          </div>
-        );
-      })}
-    </fieldset>
+    <FoundParameters
+      parameters={found.map(({ name }) => [name, drafts.get(name) ?? NEW_PARAMETER])}
+      onChange={onChange}
+      type={(name) => <span className="text-xs text-muted">{typeOf(name)}</span>}
+      more={(name, draft, update) =>
+        canTry && (
+          <Input
+            mono
+            aria-label={`Value to try for ${name}`}
+            placeholder={typeOf(name)?.endsWith('[]') ? '["a", "b"]' : 'Value to try'}
+            className="w-36"
+            value={draft.trialValue}
+            onChange={(event) => update({ trialValue: event.target.value })}
+          />
+        )
+      }
+    />
   );
 }

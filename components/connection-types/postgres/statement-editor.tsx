@@ -56,16 +56,19 @@ function StatementForm({
   const [drafts, setDrafts] = useState(
     () =>
       new Map<string, ParameterDraft>(
-        spec?.parameters.map(({ name, ...rest }) => [name, { ...NEW_PARAMETER, ...rest }]),
+        spec?.parameters.map(({ name, optional, ...rest }) => [
+          name,
+          { ...NEW_PARAMETER, ...rest, required: !optional },
+        ]),
       ),
   );
   const { inspection, isCurrent, problem } = useInspection(slug, sql);
   const trial = useChange('tryStatement', { inline: true, slow: true, refresh: false });
 
-  const parameters = [...drafts].map(([name, { description, optional }]) => ({
+  const parameters = [...drafts].map(([name, { description, required }]) => ({
     name,
     description,
-    optional,
+    optional: !required,
   }));
 
   function submit(text: (name: string) => string) {

@@ -1,0 +1,2 @@
+export { getManualPage } from './get-manual-page';
+export { listManualPages } from './list-manual-pages';
