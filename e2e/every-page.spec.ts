@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, makeFirstAdmin, open, testAlone as test } from './support';
 import { button, inspect } from './support/journey';
+import { keyboardProblems } from './support/keyboard';
 import { MARKUP, populate } from './support/populate';
 
 /** Each page in app/ as its address, such as `/agents/[slug]`. */
@@ -12,6 +13,8 @@ const ROUTES = readdirSync('app', { recursive: true, encoding: 'utf8' })
 /** A signed-in person is sent away from these. */
 const FOR_VISITORS = ['/sign-in', '/join'];
 const SHOW_THE_TOOL = ['/connections/[slug]', '/connections/[slug]/tools', '/agents/[slug]'];
+/** Between them they hold each kind of control. `KEYBOARD=all` walks every page. */
+const WALKED_BY_TAB = ['/connections/[slug]/tools', '/agents/[slug]', '/functions/[slug]'];
 
 async function watchPolicy(page, violations) {
   await page.exposeFunction('reportViolation', (violation) => violations.push(violation));
@@ -61,6 +64,8 @@ test('every page is accessible, fits a phone, keeps to its content security poli
       await open(viewer, addressOf(route));
       expect(viewer.url()).toBe(addressOf(route));
       if (SHOW_THE_TOOL.includes(route)) await expect(page.getByRole('main')).toContainText(MARKUP);
+      if (WALKED_BY_TAB.includes(route) || process.env.KEYBOARD === 'all')
+        expect(await keyboardProblems(viewer)).toEqual([]);
       await check(viewer, `page${route.replace(/\W+/g, '-')}`);
     });
   }
@@ -96,6 +101,11 @@ test('every page is accessible, fits a phone, keeps to its content security poli
   await test.step('markup that did get in would be stopped, and seen here', async () => {
     await page.evaluate((markup) => document.body.insertAdjacentHTML('beforeend', markup), MARKUP);
     await expect.poll(() => violations.join()).toContain('script-src');
+  });
+  await test.step('a control without a focus ring would be seen here', async () => {
+    await open(visitor, addressOf('/sign-in'));
+    await visitor.addStyleTag({ content: 'button { outline: none }' });
+    expect(await keyboardProblems(visitor)).toEqual(['button "Sign in" shows no focus ring']);
   });
   await made.close();
 });

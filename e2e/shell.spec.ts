@@ -1,5 +1,6 @@
 import { COMMANDS } from '@/components/shell/navigation';
 import { expect, expectAccessible, open, screenshots, test } from './support';
+import { keyboardProblems } from './support/keyboard';
 
 test('the command palette finds pages, agents and a pasted call id by keyboard', async ({
   page,
@@ -81,4 +82,57 @@ test("the Studio's own routes need a session, and change nothing for a link or a
 
   const signedIn = await page.request.post('/studio/stream/getMe', { data: {} });
   expect(await signedIn.text()).toContain('"role":"admin"');
+});
+
+test('the manual is found from the palette, its links work, and it needs a session', async ({
+  page,
+  product,
+  visitor,
+}) => {
+  await open(page, '/manual');
+  await page.getByRole('main').locator('a[href="/manual/stackone"]').first().click();
+  await expect(page).toHaveTitle(/StackOne/);
+  await page.getByRole('main').locator('a[href$="#what-has-not-been-tried"]').first().click();
+  await expect(page.getByRole('heading', { name: 'What has not been tried' })).toBeInViewport();
+
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('ask each time');
+  await page.getByRole('group', { name: 'Manual' }).getByRole('option', { name: 'Controls' }).click();
+  await expect(page).toHaveURL('/manual/controls');
+
+  await visitor.goto(`${product.url}/manual/controls`);
+  await expect(visitor).toHaveURL(/sign-in/);
+});
+
+test('a table sorts by keyboard, and keeps its order in the address', async ({ page, product }) => {
+  for (const name of ['Sorted 10', 'Sorted 9']) await product.api('POST', '/agents', { name });
+  await open(page, '/agents?search=Sorted');
+  const header = page.getByRole('columnheader', { name: 'Agent' });
+  const names = page.getByRole('table').getByRole('link');
+  await expect(names).toHaveText(['Sorted 10', 'Sorted 9']);
+  await header.getByRole('button').press('Enter');
+  await expect(header).toHaveAttribute('aria-sort', 'ascending');
+  await expect(names).toHaveText(['Sorted 9', 'Sorted 10']);
+  await page.keyboard.press('Space');
+  await expect(page).toHaveURL(/sort=-agent/);
+  await page.reload();
+  await expect(header).toHaveAttribute('aria-sort', 'descending');
+  await expect(names).toHaveText(['Sorted 10', 'Sorted 9']);
+});
+
+test('a dialog holds the focus and gives it back, and its disabled button says why', async ({
+  page,
+  product,
+}) => {
+  const { slug } = await product.api('POST', '/agents', { name: 'Kept' });
+  await open(page, `/agents/${slug}/settings`);
+  const opener = page.getByRole('main').getByRole('button', { name: 'Delete agent' });
+  const confirm = page.getByRole('dialog').getByRole('button', { name: 'Delete agent' });
+  await opener.press('Enter');
+  await confirm.press('Enter');
+  await expect(confirm).toHaveAccessibleDescription(`Type ${slug} first.`);
+  expect(await keyboardProblems(page)).toEqual([]);
+  await page.getByRole('button', { name: 'Cancel' }).press('Enter');
+  await expect(opener).toBeFocused();
+  expect(await product.api('GET', `/agents/${slug}`)).toMatchObject({ slug });
 });
