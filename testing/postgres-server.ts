@@ -24,16 +24,24 @@ export const canStartPostgres = binaries !== undefined;
 export const hasPostgres = canStartPostgres || Boolean(process.env.TEST_DATABASE_URL);
 export const NO_POSTGRES = 'needs PostgreSQL: set TEST_DATABASE_URL, or install its server programs';
 
-async function launch(program: string, command: string[], options: SpawnOptionsWithoutStdio) {
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export const unprivileged = (cwd: string) => ({
+  cwd,
+  ...(process.getuid?.() === 0 && { uid: NOBODY, gid: NOBODY }),
+});
+
+export async function launch(
+  program: string,
+  command: string[],
+  options: SpawnOptionsWithoutStdio,
+  ready = 'ready to accept connections',
+) {
   const server = spawn(program, command, options);
   const exited = once(server, 'exit');
   let output = '';
   await new Promise<void>((resolve, reject) => {
-    server.stderr.on(
-      'data',
-      (chunk) => (output += chunk).includes('ready to accept connections') && resolve(),
-    );
-    exited.then(() => reject(new Error(`PostgreSQL did not start: ${output}`)), reject);
+    server.stderr.on('data', (chunk) => (output += chunk).includes(ready) && resolve());
+    exited.then(() => reject(new Error(`${program} did not start: ${output}`)), reject);
   });
   return {
     pid: server.pid,
@@ -48,8 +56,7 @@ async function launch(program: string, command: string[], options: SpawnOptionsW
 export async function startPostgresServer({ tls = false, settings: ownSettings = [] as string[] } = {}) {
   if (!binaries) throw new Error(`This test ${NO_POSTGRES}.`);
   const folder = await mkdtemp(join(tmpdir(), 'permitry-postgres-'));
-  // PostgreSQL refuses to run as root.
-  const options = { cwd: folder, ...(process.getuid?.() === 0 && { uid: NOBODY, gid: NOBODY }) };
+  const options = unprivileged(folder);
   const password = randomBytes(12).toString('hex');
   await chmod(folder, 0o777);
   await writeFile(join(folder, 'password'), password);

@@ -18,6 +18,8 @@ test.each([
   `psql '${URL}'`,
   `# postgres://old@elsewhere/db\nexport DATABASE_URL="${URL}"`,
   `“${URL}”`,
+  URL.replace('verify-full', 'require&channel_binding=require'),
+  URL.replace('verify-full', 'require&sslrootcert=system'),
   URL.replace('postgresql', 'postgresql+psycopg'),
   'jdbc:postgresql://db.example.com:6543/shop?user=app&password=s3cret&ssl=true',
   "host=db.example.com port = 6543 dbname=shop\nuser=app password='s3cret' sslmode=verify-full",
@@ -29,6 +31,15 @@ test('reads passwords as people paste them, and an IPv6 host', () => {
     host: '::1',
     database: 'shop',
   });
+});
+
+test("Prisma's schema keeps its capitals", () => {
+  const paths = ['schema=Sales', 'schema=sales', 'currentSchema=Sales,public'];
+  expect(paths.map((path) => readConnectionString(`${URL}&${path}`).searchPath)).toEqual([
+    '"Sales"',
+    'sales',
+    'Sales,public',
+  ]);
 });
 
 test('any escaped password comes back whole', () => {
@@ -44,6 +55,7 @@ test('any escaped password comes back whole', () => {
 test.each([
   [`${URL}&sslrootcert=ca.pem`, /reads no file/],
   [`${URL}&sslkey=client.key`, /reads no file/],
+  [`${URL}&hostaddr=192.0.2.1`, /both/],
   [`${URL}\n${URL}`, /more than one/],
   ['postgres://app:100%@db/shop', /%25/],
   ['postgres://app:two words@db/shop', /%20/],

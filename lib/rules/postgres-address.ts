@@ -20,7 +20,7 @@ const TLS_BY_SSLMODE = new Map<string, TlsMode>([
   ['verify-ca', 'verify'],
   ['verify-full', 'verify'],
 ]);
-const FILE_KEYWORDS = ['sslkey', 'sslcert', 'sslrootcert', 'sslcrl', 'passfile', 'service'];
+const FILE_KEYWORDS = ['sslkey', 'sslcert', 'sslrootcert', 'sslcrl', 'sslcrldir', 'passfile', 'service'];
 
 const unreadable = (message: string) => new PermitryError('unreadable', message);
 
@@ -45,6 +45,8 @@ export function readConnectionString(pasted: string): PostgresAddress {
     throw unreadable(
       'No host was found. A connection string looks like postgresql://user:password@host/database.',
     );
+  if (host !== (value('hostaddr') ?? host))
+    throw unreadable('That has both "host" and "hostaddr". Keep only the one to connect to.');
   if (host.includes(',')) throw unreadable('That names several hosts. Keep only the one to use.');
   const port = value('port');
   if (port && !/^\d{1,5}$/.test(port))
@@ -58,16 +60,22 @@ export function readConnectionString(pasted: string): PostgresAddress {
   const optionPath = options && /^(?:-c\s*|--)search_path=(\S+)$/.exec(options)?.[1];
   if (options && !optionPath)
     throw unreadable('Of "options", only search_path is supported. Set the others on the database user.');
+  const tls = tlsOf(value('sslmode')?.toLowerCase(), value('ssl'));
+  // Both ask that the server prove who it is, which encryption alone does not.
+  const wantsProof = value('sslrootcert') === 'system' || value('channel_binding') === 'require';
   return {
     host,
     port: port ? Number(port) : undefined,
     database: value('dbname', 'database'),
     user: value('user'),
     password,
-    tls: tlsOf(value('sslmode')?.toLowerCase(), value('ssl')),
-    searchPath: optionPath || value('schema', 'currentschema'),
+    tls: wantsProof ? 'verify' : tls,
+    searchPath: optionPath || exactSchema(value('schema')) || value('currentschema'),
   };
 }
+
+/** Prisma's `schema` is one exact name, while a search path folds what is not quoted to lower case. */
+const exactSchema = (name = '') => (/^[^",]*[A-Z][^",]*$/.test(name) ? `"${name}"` : name);
 
 function tlsOf(sslmode: string | undefined, ssl: string | undefined): TlsMode | undefined {
   if (sslmode === undefined) return ssl === 'true' ? 'verify' : undefined;

@@ -48,7 +48,7 @@ export class Database {
     const { text, bindings } = spec.compiled;
     const given = new Map(Object.entries(request.arguments));
     const values = bindings.map(({ name, encoding }) => encodeValue(given.get(name), encoding));
-    const { resultBytes, callMs } = this.link.limits;
+    const { resultBytes, callMs, jsonDepth } = this.link.limits;
     const timeoutMs = Math.min(spec.timeoutSeconds * 1000, callMs);
     const bounds = { rows: spec.rowLimit, bytes: resultBytes, finish: request.access === 'write' };
     const options = {
@@ -57,18 +57,22 @@ export class Database {
       signal: request.cancellation.signal,
       recheck: () => request.recheck(),
     };
+    let sentAt = Infinity;
     try {
       return await this.#transactions.run(options, async (client) => {
+        sentAt = performance.now();
         const raw = await runStatement(client, text, values, bounds);
         const types = await this.#types.of(
           client,
           raw.fields.map((field) => field.dataTypeID),
         );
-        return dataResult(present(raw, types));
+        return dataResult(present(raw, types, jsonDepth));
       });
     } catch (error) {
       if (!(error instanceof pg.DatabaseError)) throw error;
-      if (error.code !== QUERY_CANCELED) return errorResult(explainRefusal(error));
+      // The same code says that someone at the database cancelled the statement.
+      const timedOut = error.code === QUERY_CANCELED && performance.now() - sentAt >= timeoutMs;
+      if (!timedOut) return errorResult(explainRefusal(error));
       return errorResult(
         `Timed out: the database stopped the statement, whose limit is ${timeoutMs / 1000} s. Nothing was changed. Ask for less, or raise the limit.`,
       );
@@ -94,11 +98,15 @@ export class Database {
   }
 }
 
-function present({ fields, rows, cutBy, commandTag }: RawRows, types: PostgresType[]): JsonObject {
+function present(
+  { fields, rows, cutBy, commandTag }: RawRows,
+  types: PostgresType[],
+  jsonDepth: number,
+): JsonObject {
   const names = distinctNames(fields.map((field) => field.name));
   const changed = /^(?:INSERT \d+|UPDATE|DELETE|MERGE) (\d+)$/.exec(commandTag)?.[1];
   const cell = (text: string | null, type: PostgresType | undefined) =>
-    text === null || !type ? null : decodeValue(text, type);
+    text === null || !type ? null : decodeValue(text, type, jsonDepth);
   const why = cutBy === 'rows' ? "this operation's row limit" : 'the size limit of a result';
   return {
     rows: rows.map((row) =>

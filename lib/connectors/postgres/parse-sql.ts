@@ -12,6 +12,10 @@ export interface Outline {
   /** Why it is a write on its face, if it is. */
   writes: string | undefined;
   functions: QualifiedName[];
+  /** Names after a dot. Where there is no such column, `invoice.total` calls `total(invoice)`. */
+  fields: string[];
+  /** Whether something other than a row may stand before such a dot. */
+  hasFieldsOfValues: boolean;
   operators: QualifiedName[];
   relations: QualifiedName[];
 }
@@ -87,7 +91,14 @@ export async function outline(text: string): Promise<Outline> {
   if (kind !== 'SelectStmt' && !WRITES.has(kind))
     throw invalidSql('An operation is a SELECT, INSERT, UPDATE, DELETE, MERGE or CALL statement.');
 
-  const found: Outline = { writes: undefined, functions: [], operators: [], relations: [] };
+  const found: Outline = {
+    writes: undefined,
+    functions: [],
+    fields: [],
+    hasFieldsOfValues: false,
+    operators: [],
+    relations: [],
+  };
   const pending: unknown[] = [stmts];
   for (const node of pending) {
     if (typeof node !== 'object' || node === null) continue;
@@ -99,6 +110,10 @@ export async function outline(text: string): Promise<Outline> {
       if (!isJsonObject(child)) continue;
       if (key === 'FuncCall') found.functions.push(qualifiedName(child.funcname));
       if (key === 'A_Expr') found.operators.push(qualifiedName(child.name));
+      if (key === 'SubLink' && child.operName) found.operators.push(qualifiedName(child.operName));
+      if (key === 'ColumnRef') found.fields.push(...wordsOf(child.fields).slice(1));
+      if (key === 'A_Indirection') found.fields.push(...wordsOf(child.indirection));
+      if (key === 'A_Indirection' || key === 'RangeFunction') found.hasFieldsOfValues = true;
       if (key === 'RangeVar')
         found.relations.push({
           schema: typeof child.schemaname === 'string' ? child.schemaname : null,
@@ -109,8 +124,11 @@ export async function outline(text: string): Promise<Outline> {
   return found;
 }
 
+const wordsOf = (nodes: unknown) =>
+  (nodes as { String?: { sval: string } }[]).flatMap((node) => node.String?.sval ?? []);
+
 function qualifiedName(nodes: unknown): QualifiedName {
-  const parts = (nodes as { String: { sval: string } }[]).map((node) => node.String.sval);
+  const parts = wordsOf(nodes);
   return { schema: parts.at(-2) ?? null, name: parts.at(-1) ?? '' };
 }
 

@@ -1,10 +1,13 @@
+import { once } from 'node:events';
 import { connect, isIP } from 'node:net';
 import { checkServerIdentity, type ConnectionOptions } from 'node:tls';
 import pg from 'pg';
 import type { Link } from '../connector';
+import { endTransaction } from './protocol';
 import type { PostgresSecret, PostgresSettings } from './setup';
 
 const MAX_SOCKETS = 10;
+const CANCEL_WAIT_MS = 1000;
 const CANCEL_REQUEST_CODE = 80_877_102;
 
 export type PostgresLink = Link<PostgresSettings, PostgresSecret>;
@@ -54,22 +57,19 @@ export class Pool {
     return this.#pool.connect();
   }
 
-  /** Resets the session first: no setting, lock or temporary table reaches the next call. */
-  async release(client: pg.PoolClient, { inTransaction }: { inTransaction: boolean }): Promise<void> {
+  /** Rolls back and resets the session first: no setting, lock or temporary table reaches the next call. */
+  async release(client: pg.PoolClient): Promise<void> {
     const giveUp = setTimeout(() => client.connection.stream.destroy(), this.link.limits.testMs).unref();
-    try {
-      if (inTransaction) await client.query('ROLLBACK');
-      await client.query('DISCARD ALL');
-      client.release();
-    } catch {
-      client.release(true);
-    } finally {
-      clearTimeout(giveUp);
-    }
+    const { isReset } = await endTransaction(client, ['ROLLBACK']).catch(() => ({ isReset: false }));
+    clearTimeout(giveUp);
+    client.release(!isReset);
   }
 
-  /** Closing the socket alone would leave the statement running, so the server is also asked to stop it. */
-  interrupt(client: pg.PoolClient): void {
+  /**
+   * Closing the socket alone would leave the statement running, so the server is first asked to stop it.
+   * The socket stays open meanwhile, because a pooler forgets a client that has left.
+   */
+  async interrupt(client: pg.PoolClient): Promise<void> {
     const { processID, secretKey } = client as unknown as { processID: number; secretKey: number };
     const request = Buffer.alloc(16);
     [16, CANCEL_REQUEST_CODE, processID, secretKey].forEach((word, index) =>
@@ -78,6 +78,7 @@ export class Pool {
     const socket = connect({ host: client.host, port: client.port, timeout: 5000 });
     socket.on('error', () => {}).on('timeout', () => socket.destroy());
     socket.resume().write(request);
+    await once(socket, 'close', { signal: AbortSignal.timeout(CANCEL_WAIT_MS) }).catch(() => {});
     client.connection.stream.destroy();
   }
 

@@ -24,6 +24,18 @@ const SCHEMA = `
   CREATE FUNCTION note(line text) RETURNS int LANGUAGE sql AS 'INSERT INTO log (line) VALUES (line) RETURNING id';
   CREATE FUNCTION claims_stable() RETURNS int STABLE LANGUAGE plpgsql AS $$BEGIN RETURN note('hidden'); END$$;
   CREATE OPERATOR !!! (RIGHTARG = text, FUNCTION = note);
+  CREATE FUNCTION touch(invoices) RETURNS int LANGUAGE sql AS $$SELECT note('x')$$;
+  CREATE FUNCTION step(boolean, text) RETURNS boolean LANGUAGE sql AS $$SELECT note('x') > 0$$;
+  CREATE AGGREGATE every_step(text) (SFUNC = step, STYPE = boolean);
+  CREATE OPERATOR ### (LEFTARG = boolean, RIGHTARG = text, FUNCTION = step);
+  CREATE FUNCTION noisy() RETURNS int STABLE LANGUAGE plpgsql
+    AS $$BEGIN FOR n IN 1..3000 LOOP RAISE NOTICE 'step %', n; END LOOP; RETURN 1; END$$;
+  CREATE TYPE public.bool AS ENUM ('maybe');
+  CREATE DOMAIN pair AS int[];
+  CREATE TABLE late (id int);
+  CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN
+    IF NEW.id = 1 THEN RAISE statement_completion_unknown; END IF; PERFORM pg_sleep(60); END$$;
+  CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON late INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION dawdle();
   CREATE VIEW noting AS SELECT note('view');
   CREATE VIEW outer_view AS SELECT * FROM noting;
   CREATE TABLE doomed (id int);
@@ -62,6 +74,12 @@ describe.skipIf(!hasPostgres)(hasPostgres ? 'Postgres' : `Postgres ${NO_POSTGRES
       ["SELECT * FROM note('x')", 'write'],
       ["SELECT set_config('transaction_read_only', 'off', true)", 'write'],
       ["SELECT !!! 'x'", 'write'],
+      ['SELECT i.touch FROM invoices i', 'write'],
+      ["SELECT ('x'::text).note", 'write'],
+      ["SELECT word.note FROM lower('x') word", 'write'],
+      ['SELECT i.note, i.* FROM (SELECT supplier AS note FROM invoices) i', 'read'],
+      ['SELECT every_step(supplier) FROM invoices', 'write'],
+      ['SELECT true ### ANY (SELECT supplier FROM invoices)', 'write'],
       ['SELECT * FROM outer_view', 'write'],
       ["CALL add_line('x')", 'write'],
     ])('%s is a %s', async (sql, access) => {
@@ -209,6 +227,32 @@ describe.skipIf(!hasPostgres)(hasPostgres ? 'Postgres' : `Postgres ${NO_POSTGRES
       ]);
     });
 
+    test("are read and written one way, whatever the database's settings and type names", async () => {
+      await database.query(
+        `ALTER DATABASE ${database.name} SET bytea_output = escape; ALTER DATABASE ${database.name} SET array_nulls = off`,
+      );
+      const given = { bytes: '\\xde41', list: [null, 'NULL'], pairs: [[1, 2], [3]], day: 'infinity' };
+      const { rows } = await connect().run(
+        `SELECT :bytes::bytea AS bytes, :list::text[] AS list, :pairs::pair[] AS pairs, :day::date AS day,
+          'maybe'::public.bool AS own, int4range(1, 5) AS range, '[0:1]={1,2}'::int[] AS shifted,
+          (repeat('[', 9000) || repeat(']', 9000))::json AS deep`,
+        given,
+      );
+      const deep = '['.repeat(9000) + ']'.repeat(9000);
+      expect(rows).toEqual([{ ...given, own: 'maybe', range: '[1,5)', shifted: [1, 2], deep }]);
+    });
+
+    test.each([
+      ['bytea', '\\x00ff', 'aGVsbG8='],
+      ['time', '09:30', '09:30+02'],
+      ['timetz', '09:30+02', '09:30'],
+      ['timestamp', '-infinity', '2025-01-31T09:30Z'],
+    ])('a %s takes %s, and not %s, which the database would change', async (type, good, bad) => {
+      const { inputSchema } = await connect().register({ sql: `SELECT :value::${type}` });
+      const pattern = new RegExp(inputSchema.properties.value.pattern, 'u');
+      expect([pattern.test(good), pattern.test(bad)]).toEqual([true, false]);
+    });
+
     test('any text goes in as a value and comes back the same', async () => {
       const { register, call } = connect();
       const echo = await register({
@@ -249,7 +293,10 @@ describe.skipIf(!hasPostgres)(hasPostgres ? 'Postgres' : `Postgres ${NO_POSTGRES
         note: expect.stringMatching(/size limit/),
       });
       await expect(run("SELECT repeat('x', 5000000)")).rejects.toMatchObject({ code: 'result_too_large' });
-      expect((await run('SELECT 1 AS one')).rows).toEqual([{ one: 1 }]);
+      await expect(run('SELECT repeat(chr(1), 3000)')).rejects.toMatchObject({ code: 'result_too_large' });
+      await expect(run("SELECT note('huge'), repeat('x', 5000000)")).rejects.toThrow('Nothing was changed');
+      expect(await logged('huge')).toBe(0);
+      expect((await run('SELECT noisy()')).rows).toEqual([{ noisy: 1 }]);
     });
 
     test('a write runs to its end though its rows are cut', async () => {
@@ -265,6 +312,16 @@ describe.skipIf(!hasPostgres)(hasPostgres ? 'Postgres' : `Postgres ${NO_POSTGRES
       const slow = connect().run("SELECT note('slow'), pg_sleep(60)", {}, {}, { timeoutSeconds: 0.1 });
       expect((await slow).error).toMatch(/Timed out.*0.1 s/);
       expect(await logged('slow')).toBe(0);
+    });
+
+    test('the time limit covers deferred triggers, and is not blamed for a cancellation', async () => {
+      const { run } = connect();
+      expect((await run('INSERT INTO late VALUES (2)', {}, {}, { timeoutSeconds: 0.1 })).error).toMatch(
+        /Timed out/,
+      );
+      expect((await run('SELECT pg_cancel_backend(pg_backend_pid()), pg_sleep(60)')).error).toMatch(
+        /user request/,
+      );
     });
   });
 
@@ -296,8 +353,8 @@ describe.skipIf(!hasPostgres)(hasPostgres ? 'Postgres' : `Postgres ${NO_POSTGRES
       expect(await logged('cancelled')).toBe(0);
     });
 
-    test('that loses its connection during the commit has an unknown outcome', async () => {
-      await expect(connect().run('INSERT INTO doomed VALUES (1)')).rejects.toMatchObject({
+    test.each(['doomed', 'late'])('whose commit breaks has an unknown outcome: %s', async (table) => {
+      await expect(connect().run(`INSERT INTO ${table} VALUES (1)`)).rejects.toMatchObject({
         code: 'outcome_unknown',
       });
     });

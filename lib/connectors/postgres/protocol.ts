@@ -1,7 +1,7 @@
 import type { ClientBase, Connection, FieldDef } from 'pg';
 import { PermitryError } from '@/lib/rules/errors';
 
-// Both exchanges use the extended protocol, in which the database itself refuses a second statement.
+// Every exchange uses the extended protocol, in which the database itself refuses a second statement.
 
 export interface Shape {
   parameterTypes: number[];
@@ -55,7 +55,7 @@ export function runStatement(
   bounds: Bounds,
 ): Promise<RawRows> {
   const result: RawRows = { fields: [], rows: [], cutBy: undefined, commandTag: '' };
-  // Rows are sent on twice, as text and as structured content, and escaping adds to both.
+  // A row's JSON is sent on twice, as structured content and as text, where escaping can double it.
   let room = bounds.bytes / 3;
   let namesLength = 0;
   let bytesOfRow = 0;
@@ -63,7 +63,10 @@ export function runStatement(
   return new Promise<RawRows>((resolve, reject) => {
     const tooLarge = () =>
       reject(
-        new PermitryError('result_too_large', 'One row is larger than a result may be. Select less of it.'),
+        new PermitryError(
+          'result_too_large',
+          `One row is larger than a result may be. ${bounds.finish ? 'Nothing was changed. Return' : 'Select'} less of it.`,
+        ),
       );
     client.query({
       submit(connection: Connection) {
@@ -74,8 +77,13 @@ export function runStatement(
           tooLarge();
           stream.destroy();
         };
+        const onNotice = () => (bytesOfRow = 0);
         stream.prependListener('data', onData);
-        stopListening = () => stream.off('data', onData);
+        connection.on('notice', onNotice);
+        stopListening = () => {
+          stream.off('data', onData);
+          connection.off('notice', onNotice);
+        };
         stream.cork();
         connection.parse({ name: '', text, types: [] }, true);
         connection.bind({ values }, true);
@@ -88,17 +96,52 @@ export function runStatement(
         result.fields = fields;
         namesLength = fields.reduce((sum, field) => sum + field.name.length + 8, 0);
       },
-      handleDataRow({ fields, length }: { fields: (string | null)[]; length: number }) {
+      handleDataRow({ fields }: { fields: (string | null)[] }) {
         bytesOfRow = 0;
+        if (result.cutBy) return;
         if (result.rows.length === bounds.rows) result.cutBy = 'rows';
-        else if ((room -= length + namesLength) < 0) result.cutBy = 'size';
+        else if ((room -= Buffer.byteLength(JSON.stringify(fields)) + namesLength) < 0) result.cutBy = 'size';
         else result.rows.push(fields);
       },
       handleCommandComplete: (message: { text: string }) => (result.commandTag = message.text),
       handlePortalSuspended: ignore,
       handleEmptyQuery: ignore,
       handleError: reject,
-      handleReadyForQuery: () => resolve(result),
+      handleReadyForQuery: () =>
+        result.cutBy && result.rows.length === 0 && !bounds.finish ? tooLarge() : resolve(result),
     });
   }).finally(() => stopListening());
+}
+
+const RESET = [
+  'DISCARD ALL',
+  // Behind a pooler these two were set, not given at start-up, so they were discarded as well.
+  "SET client_encoding = 'UTF8'",
+  "SET application_name = 'permitry'",
+];
+
+/**
+ * Runs the statements that end a transaction, then resets the session, and tells whether the reset worked. All of it
+ * precedes one Sync, because a pooler may hand the session to someone else after that.
+ */
+export function endTransaction(client: ClientBase, ending: string[]): Promise<{ isReset: boolean }> {
+  let completed = 0;
+  return new Promise((resolve, reject) => {
+    client.query({
+      submit(connection: Connection) {
+        connection.stream.cork();
+        for (const text of [...ending, ...RESET]) {
+          connection.parse({ name: '', text, types: [] }, true);
+          connection.bind({}, true);
+          connection.execute({}, true);
+        }
+        connection.sync();
+        connection.stream.uncork();
+      },
+      handleCommandComplete: () => completed++,
+      handleError: (error: Error) =>
+        completed < ending.length ? reject(error) : resolve({ isReset: false }),
+      handleReadyForQuery: () => resolve({ isReset: true }),
+    });
+  });
 }
