@@ -55,6 +55,7 @@ function Fix({
     disabled: button('Enable it', () => operation.start({ id, enabled: true })),
     consent_revoked: button('Lift the revocation', consent),
     consent_pending: button('Give consent', consent),
+    consent_held: button('Give consent', consent),
     not_for_agents: button('Make it available to agents', () =>
       operation.start({ id, availableToAgents: true }),
     ),

@@ -36,7 +36,8 @@ export function Consents() {
           title={VIEWS.find(({ value }) => value === consent)!.empty}
         >
           A write waits for an admin when automatic consent is off, when a server turns a read into a write,
-          or when what an admin approved has changed.
+          or when what an admin approved has changed. So does anything that could stand in for what an admin
+          restricted.
         </EmptyState>
       )}
       {items.length > 0 && (

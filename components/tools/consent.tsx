@@ -6,7 +6,14 @@ import { Badge, Button, ConfirmDialog } from '@/components/ui';
 import { dayOf } from './access-control';
 import type { Tool } from './use-tools';
 
-export function consentNote({ consent, consentBy, consentAt, enabled, consentNeedsAdmin }: Tool): string {
+export function consentNote({
+  consent,
+  consentBy,
+  consentAt,
+  enabled,
+  consentNeedsAdmin,
+  twinOf,
+}: Tool): string {
   switch (consent) {
     case 'not_required':
       return 'A read needs no consent';
@@ -15,6 +22,8 @@ export function consentNote({ consent, consentBy, consentAt, enabled, consentNee
     case 'revoked':
       return `Revoked by ${consentBy}, ${dayOf(consentAt)}`;
     case 'pending':
+      if (twinOf)
+        return `Waits for an admin, because it could stand in for ${twinOf}, which an admin restricted`;
       return enabled || consentNeedsAdmin
         ? 'Calls are refused until an admin gives consent'
         : 'Settled when it is enabled';
@@ -61,7 +70,7 @@ export function RevokeConsent({ tool }: { tool: Tool }) {
     <ConfirmDialog
       danger
       title={`Revoke consent for ${tool.name}?`}
-      description="Every call to it is refused from now on, whatever its marking, until an admin lifts this. New and edited writes on its connection start pending."
+      description="Every call to it is refused from now on, whatever its marking, until an admin lifts this. New and edited writes on its connection start pending, and so does anything that an operator adds in its place."
       confirmLabel="Revoke consent"
       onConfirm={() => revoke.run({ id: tool.id, consent: 'revoked' })}
       trigger={

@@ -34,7 +34,7 @@ function attentionFor(
   if (status !== 'ok') add(status, problem?.message ?? 'It has not passed its connection test yet.');
   else if (discoveryProblem) add('discovery_failed', discoveryProblem);
   if (counts.pendingConsents > 0)
-    add('consents', `${tools(counts.pendingConsents)} cannot write until an admin consents.`);
+    add('consents', `${tools(counts.pendingConsents)} cannot run until an admin consents.`);
   if (counts.toReview > 0) add('changes', describeChanges(counts));
   return items;
 }

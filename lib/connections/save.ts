@@ -4,6 +4,8 @@ import { commitTransitions } from '@/lib/operations/record-transitions';
 import { circumstancesOf, loadOperations } from '@/lib/operations/store';
 import { sealCredential } from '@/lib/platform/credentials/store';
 import { askAgain } from '@/lib/rules/consent';
+import type { Circumstances, OperationState } from '@/lib/rules/operation-state';
+import { heldIfTwin } from '@/lib/rules/restrictions';
 import { uniqueSlug } from '@/lib/rules/slugs';
 import { defaultToolPrefix } from '@/lib/rules/tool-names';
 import type { Context, Transaction } from '@/lib/use-case/define';
@@ -60,6 +62,16 @@ export function voidsApprovals(
   return prepared.origin !== origin || connector.actsOn?.(prepared.settings) !== connector.actsOn?.(settings);
 }
 
+/** An operation whose connection now reaches other data. What is restricted beside it moves with it. */
+function afterMove<State extends OperationState>(state: State, circumstances: Circumstances): State {
+  const restrictions = circumstances.restrictions.filter(({ elsewhere }) => elsewhere);
+  return askAgain(state, { ...circumstances, restrictions });
+}
+
+/** Routes follow the connection's address, so under another path one could become a restricted one. */
+const afterNewPath = <State extends OperationState>(state: State, { restrictions }: Circumstances) =>
+  state.source === 'discovered' ? state : heldIfTwin(state, restrictions);
+
 /** Replaces the address and credential. On another origin or account, what an admin approved is asked for again. */
 export async function replaceSetup(
   { sealer, actor }: Context,
@@ -78,12 +90,14 @@ export async function replaceSetup(
     before: { address },
     after: { address: connection.address },
   });
-  if (voidsApprovals({ origin, settings }, setup)) {
+  const moved = voidsApprovals({ origin, settings }, setup);
+  if (moved || (connection.address !== address && address.startsWith('http'))) {
+    const follow = moved ? afterMove : afterNewPath;
     const circumstances = await circumstancesOf(db, actor, id);
     const operations = await loadOperations(db, { connectionId: id });
     await commitTransitions(
       transaction,
-      operations.map((before) => ({ before, after: askAgain(before, circumstances) })),
+      operations.map((before) => ({ before, after: follow(before, circumstances) })),
     );
   }
   return connection;

@@ -44,7 +44,7 @@ async function countOperations(db: Queries, ids: string[]): Promise<Map<string, 
       count(*) FILTER (
         WHERE notice IS NOT NULL OR NOT withdrawn AND ("proposedDefinition" IS NOT NULL OR "readClaimed")
       )::int AS "toReview",
-      count(*) FILTER (WHERE enabled AND access = 'write' AND consent = 'pending')::int AS "pendingConsents"
+      count(*) FILTER (WHERE enabled AND consent = 'pending' AND (access = 'write' OR "twinOf" IS NOT NULL))::int AS "pendingConsents"
     FROM "Operation" WHERE "connectionId" = ANY(${ids}::uuid[]) GROUP BY "connectionId"`;
   return new Map(rows.map(({ id, ...counts }) => [id, counts]));
 }

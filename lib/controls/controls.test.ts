@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vite
 import { deliverDue } from '@/lib/webhook/outbox';
 import { sign } from '@/lib/webhook/send';
 import { controlledSystem, heldTool } from '@/testing/controlled-system';
+import { ageCounts } from '@/testing/counts';
 import { startHttpUpstream } from '@/testing/http-upstream';
 import { MCP_CLIENTS } from '@/testing/mcp-clients';
 import { textResult, tool } from '@/testing/mcp-upstream';
@@ -423,11 +424,35 @@ describe('limits and pauses', () => {
       controls: { callsPerMinute: 3 },
       setByAdmin: { callsPerMinute: 4 },
     });
-    await permitry.services.db.rateWindow.updateMany({ data: { endsAt: new Date(Date.now() - 1000) } });
+    await ageCounts(permitry, 60);
     const replies = await Promise.all(
       Array.from({ length: 8 }, () => agent.call(operations.invoices.toolName)),
     );
     expect(replies.filter((reply) => reply.status === 200)).toHaveLength(3);
+  });
+
+  test('a rate limit holds over any 60 seconds, and says when there is room again', async () => {
+    const { agent, operations } = await setUp();
+    async function burstAfter(seconds, calls) {
+      await ageCounts(permitry, seconds);
+      // Saving the limit makes the process forget how long it meant to refuse.
+      await permitry.ok('PATCH', `/agents/${agent.slug}/controls`, { callsPerMinute: 5 });
+      const replies = await Promise.all(
+        Array.from({ length: calls }, () => agent.call(operations.invoices.toolName)),
+      );
+      const waits = replies.map(({ headers }) => Number(headers.get('retry-after')));
+      return { passed: replies.filter(({ status }) => status === 200).length, wait: Math.max(...waits) };
+    }
+    expect((await burstAfter(0, 1)).passed).toBe(1);
+    expect(await burstAfter(40, 8)).toEqual({
+      passed: 4,
+      wait: expect.toSatisfy((wait) => wait > 0 && wait <= 20),
+    });
+    expect(await burstAfter(20, 8)).toEqual({
+      passed: 1,
+      wait: expect.toSatisfy((wait) => wait > 20 && wait <= 40),
+    });
+    expect((await burstAfter(40, 8)).passed).toBe(4);
   });
 
   test('calls past the cap wait in a bounded queue, and are checked again', async () => {

@@ -1,4 +1,5 @@
 import { Prisma } from '@/generated/prisma/client';
+import { narrowedByAdmins } from '@/lib/operations/restrictions';
 import { isAdminInPerson } from '@/lib/operations/store';
 import type { Queries } from '@/lib/platform/database/types';
 import { PermitryError } from '@/lib/rules/errors';
@@ -27,8 +28,7 @@ export async function protectOperationControls(
   verb: 'delete' | 'edit',
 ): Promise<void> {
   if (isAdminInPerson(actor)) return;
-  const agents = await db.agent.findMany({ select: { adminNarrowing: true } });
-  const narrowed = [...new Set(agents.flatMap(({ adminNarrowing }) => Object.keys(adminNarrowing ?? {})))];
+  const narrowed = await narrowedByAdmins(db);
   const found = await db.operation.findFirst({
     where: { AND: [where, { OR: [SET_BY_ADMIN, { id: { in: narrowed } }] }] },
     select: { name: true },

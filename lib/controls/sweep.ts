@@ -3,7 +3,7 @@ import type { BackgroundJob } from '@/lib/use-case/services';
 
 const EVERY_MS = 5 * 60_000;
 
-/** Deletes expired approvals, with the arguments that they hold, and the counts of minutes that are over. */
+/** Deletes expired approvals, with the arguments that they hold, and the counts of calls that have lapsed. */
 export const sweepControls: BackgroundJob = ({ db, log }) => {
   async function sweep() {
     const now = new Date();

@@ -3,8 +3,8 @@ import type { Prisma } from '@/generated/prisma/client';
 import { agentsUsing } from '@/lib/connections/view';
 import { protectOperationControls } from '@/lib/controls/protect-admin-controls';
 import type { Queries } from '@/lib/platform/database/types';
-import { restrictedByAdmin } from '@/lib/rules/consent';
 import { PermitryError } from '@/lib/rules/errors';
+import { consentWithheld, markedWriteByAdmin } from '@/lib/rules/restrictions';
 import { type Actor, defineUseCase } from '@/lib/use-case/define';
 import { findOperation, isAdminInPerson } from './store';
 import { operationIdInput } from './view';
@@ -12,10 +12,14 @@ import { operationIdInput } from './view';
 export async function protectAdminRestrictions(db: Queries, actor: Actor, where: Prisma.OperationWhereInput) {
   if (isAdminInPerson(actor)) return;
   await protectOperationControls(db, actor, where, 'delete');
-  const select = { name: true, access: true, accessSource: true, consent: true };
-  const restricted = (await db.operation.findMany({ where, select })).find(restrictedByAdmin);
+  const select = { name: true, access: true, accessSource: true, consent: true, consentBy: true };
+  const restricted = (await db.operation.findMany({ where, select })).find(
+    (operation) => consentWithheld(operation) || markedWriteByAdmin(operation),
+  );
   if (!restricted) return;
-  const decision = restricted.consent === 'revoked' ? 'revoked consent for' : 'set Write on';
+  const decision = consentWithheld(restricted)
+    ? `${restricted.consent === 'revoked' ? 'revoked' : 'withheld'} consent for`
+    : 'set Write on';
   throw new PermitryError(
     'forbidden',
     `An admin ${decision} ${restricted.name}, and deleting would undo that. Switch it off, or ask an admin to delete it.`,

@@ -6,7 +6,7 @@ import { summariseOperation } from './view';
 
 export const listConsents = defineUseCase({
   summary:
-    'List, across connections, the enabled writes whose consent is pending, or what has consent given or revoked.',
+    'List, across connections, the enabled operations whose consent is pending, or what has consent given or revoked.',
   route: 'GET /consents',
   role: 'viewer',
   input: z.object({
@@ -18,7 +18,7 @@ export const listConsents = defineUseCase({
       where: {
         consent,
         toolName: { gt: cursor },
-        ...(consent !== 'revoked' && { access: 'write', enabled: true }),
+        ...(consent !== 'revoked' && { enabled: true, OR: [{ access: 'write' }, { twinOf: { not: null } }] }),
       },
       include: { connection: { select: { slug: true, name: true, address: true } } },
       orderBy: { toolName: 'asc' },

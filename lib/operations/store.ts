@@ -3,6 +3,7 @@ import type { Queries } from '@/lib/platform/database/types';
 import { PermitryError } from '@/lib/rules/errors';
 import type { Circumstances, OperationState } from '@/lib/rules/operation-state';
 import type { Actor } from '@/lib/use-case/define';
+import { restrictionsAround } from './restrictions';
 
 export interface StoredOperation extends OperationState {
   id: string;
@@ -47,6 +48,7 @@ export async function circumstancesOf(
     now: new Date(),
     automaticConsent: organisation?.automaticConsent ?? true,
     revocationStands: revoked !== null,
+    restrictions: isAdminInPerson(actor) ? [] : await restrictionsAround(db, connectionId),
   };
 }
 
@@ -74,6 +76,7 @@ const COLUMN_TYPES: Record<keyof StoredOperation, string> = {
   consentBy: 'text',
   consentAt: 'timestamptz',
   consentNeedsAdmin: 'boolean',
+  twinOf: 'text',
   timesAskedAgain: 'integer',
   availableToAgents: 'boolean',
   availableToFunctions: 'boolean',

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { OperationEntry } from '@/lib/gateway/policy/load';
+import { PermitryError } from '@/lib/rules/errors';
 import type { JsonObject } from '@/lib/rules/json';
 import type { OperationDefinition } from '@/lib/rules/operation-definition';
 import { newOperationState } from '@/lib/rules/operation-state';
@@ -14,11 +15,15 @@ export async function tryRead(
   definition: OperationDefinition,
   values: JsonObject,
 ) {
-  const state = newOperationState(
-    definition,
-    'registered',
-    await circumstancesOf(context.db, context.actor, connectionId),
-  );
+  const circumstances = await circumstancesOf(context.db, context.actor, connectionId);
+  const restricted = circumstances.restrictions.find((each) => each.coversReads && each.bindsPeople);
+  if (restricted) {
+    throw new PermitryError(
+      'forbidden',
+      `An admin restricted ${restricted.toolName}, and a trial could read the same, so only an admin can run one here. Register it, and ask an admin for consent.`,
+    );
+  }
+  const state = newOperationState(definition, 'registered', { ...circumstances, restrictions: [] });
   const { name } = definition;
   const unregistered: OperationEntry = {
     ...state,

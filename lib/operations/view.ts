@@ -41,6 +41,7 @@ export function summariseOperation(operation: StoredOperation) {
     consentBy: operation.consentBy,
     consentAt: operation.consentAt?.toISOString() ?? null,
     consentNeedsAdmin: operation.consentNeedsAdmin,
+    twinOf: operation.twinOf,
     availableToAgents: operation.availableToAgents,
     availableToFunctions: operation.availableToFunctions,
     controls: (operation as Partial<ControlState>).controls ?? {},

@@ -17,7 +17,7 @@ export const changePassword = defineUseCase({
   }),
   async run(context, { currentPassword, password }) {
     const person = await context.db.person.findUniqueOrThrow({ where: { id: ownId(context.actor) } });
-    await countAttempt(context.db, person.email);
+    await countAttempt(context.database, person.email);
     if (!(await passwordMatches(currentPassword, person.passwordHash))) {
       const message = 'That is not your current password.';
       throw new PermitryError('invalid_input', message, { fields: { currentPassword: message } });

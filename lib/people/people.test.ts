@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { postgresUrl } from '@/testing/database';
 import { listen } from '@/testing/loopback';
+import { ageCounts } from '@/testing/counts';
 import { startPermitry } from '@/testing/permitry';
 import { restClient } from '@/testing/rest-client';
 import { PERMITRY_COMMAND } from '@/testing/server-process';
@@ -95,7 +96,7 @@ describe('links', () => {
   test('a password link ends the old password and every session, and lifts the sign-in limit', async () => {
     const { id, email } = await join('reset@example.com', 'viewer');
     const session = await signIn(email);
-    for (let attempt = 0; attempt < 10; attempt++) await countAttempt(permitry.services.db, email);
+    for (let attempt = 0; attempt < 10; attempt++) await countAttempt(permitry.services.database, email);
     await expect(signIn(email)).rejects.toMatchObject({ code: 'rate_limited' });
 
     const { link } = await permitry.ok('POST', `/people/${id}/password-link`);
@@ -132,14 +133,29 @@ describe('the sign-in limit', () => {
     ).length;
 
   test('holds for attempts sent at once, per address and per account, for 15 minutes', async () => {
-    const { db } = permitry.services;
+    const db = permitry.services.database;
     expect(await attempts(14, () => countAttempt(db, 'guessed@example.com', 'one'))).toBe(10);
     expect(await attempts(45, (index) => countAttempt(db, 'guessed@example.com', `other ${index}`))).toBe(40);
     expect(await attempts(103, (index) => countAttempt(db, `sprayed${index}@example.com`, 'sprayer'))).toBe(
       100,
     );
-    inHours(0.26);
+    await ageCounts(permitry, 15 * 60);
     expect(await attempts(1, () => countAttempt(db, 'guessed@example.com', 'one'))).toBe(1);
+  });
+
+  test('holds over any 15 minutes, and a success is not held against its address', async () => {
+    const { email } = await join('patient@example.com', 'viewer');
+    const guess = () => countAttempt(permitry.services.database, email);
+    await guess();
+    await ageCounts(permitry, 14 * 60);
+    expect(await attempts(12, guess)).toBe(9);
+    await ageCounts(permitry, 61);
+    expect(await attempts(12, guess)).toBe(1);
+
+    const fromOffice = (index) =>
+      countAttempt(permitry.services.database, `typo${index}@example.com`, 'office');
+    await sessions.openWithPassword({ email, password: PASSWORD }, 'office');
+    expect(await attempts(101, fromOffice)).toBe(100);
   });
 
   test("a stranger's guesses do not lock out a browser that has signed in before, which has its own limit", async () => {
@@ -147,16 +163,16 @@ describe('the sign-in limit', () => {
     const withMark = (mark, password = PASSWORD) =>
       sessions.openWithPassword({ email, password }, undefined, mark);
     const mark = await sessions.markFor(await withMark(undefined));
-    await attempts(10, () => countAttempt(permitry.services.db, email));
+    await attempts(10, () => countAttempt(permitry.services.database, email));
     await expect(withMark(`${mark}x`)).rejects.toMatchObject({ code: 'rate_limited' });
     expect(await sessions.identify(await withMark(mark))).toMatchObject({ email });
-    await attempts(10, () => countAttemptOfKnownBrowser(permitry.services.db, email, mark));
+    await attempts(10, () => countAttemptOfKnownBrowser(permitry.services.database, email, mark));
     await expect(withMark(mark)).rejects.toMatchObject({ code: 'rate_limited' });
   });
 
   test('counts a wrong password, and answers alike for an address with no account', async () => {
     const { email } = await join('limited@example.com', 'viewer');
-    await attempts(9, () => countAttempt(permitry.services.db, email));
+    await attempts(9, () => countAttempt(permitry.services.database, email));
     const wrong = await signIn(email, 'wrong').catch((error) => error.body);
     expect(await signIn('nobody@example.com').catch((error) => error.body)).toEqual(wrong);
     await expect(signIn(email)).rejects.toMatchObject({ code: 'rate_limited' });
@@ -164,7 +180,7 @@ describe('the sign-in limit', () => {
 
   test.runIf(postgresUrl)('is shared by replicas', async () => {
     const replica = await startPermitry({ database: permitry.database });
-    const databases = [permitry.services.db, replica.services.db];
+    const databases = [permitry.services.database, replica.services.database];
     expect(
       await attempts(16, (index) => countAttempt(databases[index % 2], 'shared@example.com')).finally(() =>
         replica.stop(),

@@ -1,11 +1,12 @@
 import type { Consent } from './operation-definition';
 import { type Circumstances, type OperationState, withoutChosenAccess } from './operation-state';
+import { heldIfTwin } from './restrictions';
 
-type ConsentFacts = Pick<OperationState, 'access' | 'consent'>;
+type ConsentFacts = Pick<OperationState, 'access' | 'consent' | 'twinOf'>;
 
-/** Consent as people see it: a read needs none, but a revocation blocks whatever the marking. */
-export function shownConsent({ access, consent }: ConsentFacts): Consent | 'not_required' {
-  return access === 'read' && consent !== 'revoked' ? 'not_required' : consent;
+/** Consent as people see it: a read needs none, but a revocation or a hold blocks whatever the marking. */
+export function shownConsent({ access, consent, twinOf }: ConsentFacts): Consent | 'not_required' {
+  return access === 'read' && consent !== 'revoked' && !twinOf ? 'not_required' : consent;
 }
 
 export function withAutomaticConsent<State extends OperationState>(
@@ -22,9 +23,8 @@ export function reopenConsent<State extends OperationState>(state: State, needsA
   if (state.consent === 'revoked') return state;
   return {
     ...state,
+    ...(state.consent === 'granted' && { consentBy: null, consentAt: null }),
     consent: 'pending',
-    consentBy: null,
-    consentAt: null,
     consentNeedsAdmin: needsAdmin || state.consentNeedsAdmin,
   };
 }
@@ -40,13 +40,9 @@ export function askAgain<State extends OperationState>(state: State, circumstanc
   const marked = chosenRead ? withoutChosenAccess(state) : state;
   const needsAdmin =
     adminConsented || (marked.access === 'write' && (chosenRead || circumstances.revocationStands));
+  const asked = { ...marked, testedAt: null, timesAskedAgain: state.timesAskedAgain + 1 };
   return withAutomaticConsent(
-    reopenConsent({ ...marked, testedAt: null, timesAskedAgain: state.timesAskedAgain + 1 }, needsAdmin),
+    heldIfTwin(reopenConsent(asked, needsAdmin), circumstances.restrictions),
     circumstances,
   );
-}
-
-/** Deleting such an operation and adding it afresh would undo what an admin decided. */
-export function restrictedByAdmin(state: ConsentFacts & Pick<OperationState, 'accessSource'>): boolean {
-  return state.consent === 'revoked' || (state.accessSource === 'admin' && state.access === 'write');
 }

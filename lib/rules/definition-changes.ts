@@ -4,6 +4,7 @@ import { PermitryError } from './errors';
 import { sameJson } from './json';
 import type { Access, OperationDefinition } from './operation-definition';
 import type { Circumstances, OperationState } from './operation-state';
+import { heldIfTwin } from './restrictions';
 
 /** The system no longer offers it. Settings and any unaccepted change stay. */
 export function withdraw<State extends OperationState>(state: State): State {
@@ -97,5 +98,5 @@ export function stateAccess<State extends OperationState>(
     readClaimed: false,
     consentNeedsAdmin: state.consentNeedsAdmin || (access === 'write' && circumstances.revocationStands),
   };
-  return withAutomaticConsent(stated, circumstances);
+  return withAutomaticConsent(heldIfTwin(stated, circumstances.restrictions), circumstances);
 }

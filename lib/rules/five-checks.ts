@@ -19,6 +19,7 @@ export interface CheckFacts {
     withdrawn: boolean;
     access: Access;
     consent: Consent;
+    twinOf: string | null;
     availableToAgents: boolean;
     availableToFunctions: boolean;
     fullyDescribed: boolean;
@@ -40,6 +41,12 @@ const FAILURES = {
   disabled: ['lifecycle', 'operator', 'it is switched off', 'enable it'],
   consent_revoked: ['consent', 'admin', 'its consent was revoked', 'lift the revocation'],
   consent_pending: ['consent', 'admin', 'it is a write whose consent is pending', 'give consent'],
+  consent_held: [
+    'consent',
+    'admin',
+    'it could stand in for an operation that an admin restricted',
+    'give consent',
+  ],
   not_for_agents: ['exposure', 'operator', 'it is not available to agents', 'tick Available to agents'],
   not_for_functions: [
     'exposure',
@@ -77,6 +84,7 @@ const RULES: Record<Check, (facts: CheckFacts) => FailureReason | undefined> = {
   },
   consent({ operation }) {
     if (operation.consent === 'revoked') return 'consent_revoked';
+    if (operation.twinOf) return 'consent_held';
     return operation.access === 'read' || operation.consent === 'granted' ? undefined : 'consent_pending';
   },
   exposure({ operation, audience }) {

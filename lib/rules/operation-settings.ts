@@ -2,6 +2,7 @@ import { withAutomaticConsent } from './consent';
 import { PermitryError } from './errors';
 import { type Access, type Consent, missingDescriptions } from './operation-definition';
 import { type Circumstances, type OperationState, withoutChosenAccess } from './operation-state';
+import { heldAsTwinOf, restrictedNamesake } from './restrictions';
 
 /** What people set on an operation. Null takes away an admin's marking or a written description. */
 export interface OperationSettings {
@@ -66,6 +67,9 @@ export function applySettings<State extends OperationState>(
   if (patch.availableToAgents) requireDescriptions(next);
   // Whoever enables a new or changed tool has seen it.
   if (patch.enabled) next = { ...next, notice: null, replacedDefinition: null };
+  // The same tool may have been restricted on another connection since this one arrived.
+  if (patch.enabled && !state.enabled && state.consentBy === null)
+    next = heldAsTwinOf(next, restrictedNamesake(next, circumstances.restrictions));
   if (patch.access !== undefined) next = withAccess(next, patch.access, circumstances);
   if (patch.consent !== undefined) next = withConsent(next, patch.consent, circumstances);
   return patch.enabled || patch.access !== undefined ? withAutomaticConsent(next, circumstances) : next;
@@ -97,8 +101,9 @@ function withConsent<State extends OperationState>(
   return {
     ...state,
     consent,
-    consentBy: pending ? null : who,
-    consentAt: pending ? null : now,
+    consentBy: who,
+    consentAt: now,
+    twinOf: pending ? state.twinOf : null,
     consentNeedsAdmin: pending,
   };
 }

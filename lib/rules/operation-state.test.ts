@@ -14,6 +14,7 @@ const operator = {
   now: new Date(0),
   automaticConsent: true,
   revocationStands: false,
+  restrictions: [],
 };
 const admin = { ...operator, who: 'Admin', byAdmin: true };
 

@@ -1,5 +1,6 @@
 import { type Marking, markingOf } from './access-ladder';
 import type { Consent, Described, OperationDefinition } from './operation-definition';
+import { heldIfTwin, type Restriction } from './restrictions';
 
 export type OperationSource = 'discovered' | 'imported' | 'registered';
 export type OperationNotice = 'added' | 'updated' | 'withdrawn' | 'returned';
@@ -18,10 +19,12 @@ export interface OperationState extends Described, Marking {
   accessChecked: boolean;
   readClaimed: boolean;
   consent: Consent;
-  /** Null when the organisation gave it automatically. */
+  /** The admin who gave, revoked or withheld it. Null when the organisation gave it automatically. */
   consentBy: string | null;
   consentAt: Date | null;
   consentNeedsAdmin: boolean;
+  /** The tool name of a restricted operation that this one could stand in for, until an admin decides on it. */
+  twinOf: string | null;
   /** How often an edit or a move to another origin has voided what an admin saw. */
   timesAskedAgain: number;
   availableToAgents: boolean;
@@ -38,15 +41,17 @@ export interface Circumstances {
   automaticConsent: boolean;
   /** Whether any operation on the connection has its consent revoked. */
   revocationStands: boolean;
+  /** What admins restricted on the same system. None of it holds back an admin. */
+  restrictions: Restriction[];
 }
 
 export function newOperationState(
   definition: OperationDefinition,
   source: OperationSource,
-  { revocationStands }: Circumstances,
+  { revocationStands, restrictions }: Circumstances,
 ): OperationState {
   const marking = markingOf(definition);
-  return {
+  const state: OperationState = {
     source,
     definition,
     proposedDefinition: null,
@@ -65,11 +70,13 @@ export function newOperationState(
     consentBy: null,
     consentAt: null,
     consentNeedsAdmin: revocationStands && marking.access === 'write',
+    twinOf: null,
     timesAskedAgain: 0,
     availableToAgents: false,
     availableToFunctions: false,
     testedAt: null,
   };
+  return heldIfTwin(state, restrictions);
 }
 
 /** Drops a person's marking, so that the lower rungs decide. */

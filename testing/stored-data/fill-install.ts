@@ -81,7 +81,7 @@ async function addRareRows({ db, sealer }, { agentId, operationId, personId }) {
       expiresAt: FAR_OFF,
     },
   });
-  await db.signInAttempts.create({ data: { key: 'viewer@example.com', count: 1, expiresAt: FAR_OFF } });
+  await db.signInAttempts.create({ data: { key: 'viewer@example.com', expiresAt: FAR_OFF } });
   await db.identityProvider.create({
     data: {
       name: 'Company',
@@ -95,7 +95,7 @@ async function addRareRows({ db, sealer }, { agentId, operationId, personId }) {
   await storeInstallSecret(db, sealer, CLIENT_SECRET, 'stored-data-client-secret');
   await takeLease(db, 'stored-data', 60_000);
   await db.examplePart.create({ data: { id: uuid() } });
-  await db.rateWindow.create({ data: { subjectId: agentId, calls: 1, endsAt: FAR_OFF } });
+  await db.rateWindow.create({ data: { subjectId: agentId, endsAt: FAR_OFF } });
   await db.webhookMessage.create({
     data: { type: 'approval.pending', body: '{}', attempts: 1, deliveredAt: new Date() },
   });

@@ -1,8 +1,9 @@
 import { hashKey } from '@/lib/platform/credentials/keys';
-import type { Queries } from '@/lib/platform/database/types';
+import type { Database, Queries } from '@/lib/platform/database/types';
+import { slidingCount } from '@/lib/platform/sliding-count';
 import { PermitryError } from '@/lib/rules/errors';
 
-const WINDOW_MS = 15 * 60_000;
+const WINDOW_SECONDS = 15 * 60;
 const PER_ACCOUNT_AND_ADDRESS = 10;
 /** Higher, so that one stranger cannot lock an account for everyone. */
 const PER_ACCOUNT = 50;
@@ -11,17 +12,15 @@ const PER_ADDRESS = 100;
 // Hashed, because people type passwords into the email field.
 const accountKey = (email: string) => `account:${hashKey(email)}`;
 
-const dropExpired = (db: Queries) =>
-  db.signInAttempts.deleteMany({ where: { expiresAt: { lte: new Date() } } });
+const countOne = slidingCount({ name: 'SignInAttempts', key: 'key', ends: 'expiresAt' });
 
-async function count(db: Queries, key: string, limit: number): Promise<void> {
-  const attempts = await db.signInAttempts.upsert({
-    where: { key },
-    create: { key, count: 1, expiresAt: new Date(Date.now() + WINDOW_MS) },
-    update: { count: { increment: 1 } },
-  });
-  if (attempts.count <= limit) return;
-  const retryAfterSeconds = Math.max(1, Math.ceil((attempts.expiresAt.getTime() - Date.now()) / 1000));
+const dropExpired = ({ prisma }: Database) =>
+  prisma.signInAttempts.deleteMany({ where: { expiresAt: { lte: new Date() } } });
+
+async function count({ pool }: Database, key: string, most: number): Promise<void> {
+  const waitMs = await countOne(pool, key, { most, seconds: WINDOW_SECONDS });
+  if (waitMs === undefined) return;
+  const retryAfterSeconds = Math.ceil(waitMs / 1000);
   const minutes = Math.ceil(retryAfterSeconds / 60);
   throw new PermitryError(
     'rate_limited',
@@ -31,7 +30,7 @@ async function count(db: Queries, key: string, limit: number): Promise<void> {
 }
 
 /** Counts before the password is checked, so that attempts sent at once gain nothing. */
-export async function countAttempt(db: Queries, email: string, address?: string): Promise<void> {
+export async function countAttempt(db: Database, email: string, address?: string): Promise<void> {
   await dropExpired(db);
   const from = hashKey(address ?? '');
   if (address) await count(db, `address:${from}`, PER_ADDRESS);
@@ -40,7 +39,7 @@ export async function countAttempt(db: Queries, email: string, address?: string)
 }
 
 /** A browser that has signed in to the account before has a count of its own. */
-export async function countAttemptOfKnownBrowser(db: Queries, email: string, mark: string): Promise<void> {
+export async function countAttemptOfKnownBrowser(db: Database, email: string, mark: string): Promise<void> {
   await dropExpired(db);
   await count(db, `${accountKey(email)}:${hashKey(mark)}`, PER_ACCOUNT_AND_ADDRESS);
 }
@@ -48,9 +47,10 @@ export async function countAttemptOfKnownBrowser(db: Queries, email: string, mar
 export async function forgetAttempts(db: Queries, email: string, address?: string): Promise<void> {
   await db.signInAttempts.deleteMany({ where: { key: { startsWith: accountKey(email) } } });
   // A whole office may share an address, so a success does not count against it.
-  if (address)
-    await db.signInAttempts.updateMany({
-      where: { key: `address:${hashKey(address)}` },
-      data: { count: { decrement: 1 } },
-    });
+  if (!address) return;
+  await db.$executeRaw`
+    UPDATE "SignInAttempts" SET recent = recent || coalesce((
+      SELECT jsonb_build_object(lapses, count::int - 1) FROM jsonb_each(recent) AS counts(lapses, count)
+      WHERE count::int > 0 ORDER BY lapses::bigint DESC LIMIT 1), '{}')
+    WHERE key = ${`address:${hashKey(address)}`}`;
 }

@@ -23,8 +23,8 @@ export async function openWithPassword(
   const given = parseInput(credentials, input);
   const person = await services.db.person.findUnique({ where: { email: given.email } });
   const known = person?.passwordHash && isKnownBrowser(services.sessionSecret, person.passwordHash, mark);
-  if (known) await countAttemptOfKnownBrowser(services.db, given.email, mark);
-  else await countAttempt(services.db, given.email, address);
+  if (known) await countAttemptOfKnownBrowser(services.database, given.email, mark);
+  else await countAttempt(services.database, given.email, address);
   const matches = await passwordMatches(given.password, person?.passwordHash);
   if (!person || !matches) throw wrong();
 
