@@ -1,5 +1,6 @@
 import { v7 as uuid } from 'uuid';
-import { APPEND_SQL, extendChain } from '@/lib/platform/audit/chain';
+import { appendQuery } from '@/lib/platform/audit/append';
+import { extendChain } from '@/lib/platform/audit/chain';
 import { openChain } from '@/lib/platform/audit/changes';
 import type { AuditEntry } from '@/lib/platform/audit/records';
 import type { Services } from '@/lib/use-case/services';
@@ -27,7 +28,7 @@ export async function writeHistory(
       return { id: uuid({ msecs: call.at }), ...read, arguments: '{}', ...call };
     });
     const batch = extendChain(auditKey, head, entries);
-    await database.pool.query(APPEND_SQL, batch.values);
+    await database.pool.query(appendQuery(batch));
     head = batch.head;
   }
   return chainId;

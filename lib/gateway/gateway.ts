@@ -1,4 +1,5 @@
 import type { Session } from '@/lib/connectors/connector';
+import { Journal } from '@/lib/platform/audit/journal';
 import { AuditWriter } from '@/lib/platform/audit/writer';
 import { Sandbox } from '@/lib/platform/sandbox/sandbox';
 import { isPermitryError } from '@/lib/rules/errors';
@@ -34,7 +35,8 @@ export class Gateway {
   ) {
     const { database, log, auditKey, events } = platform;
     this.policy = new Policy(database, log, (changed) => this.#takeIn(changed));
-    this.audit = new AuditWriter(database, auditKey, log, events);
+    const journal = database.embedded ? new Journal(platform.config.dataDir, auditKey) : undefined;
+    this.audit = new AuditWriter(database, auditKey, log, events, journal);
     this.sessions = new Sessions(platform, this.policy);
     this.toolLists = new ToolLists(this.policy);
     this.identities = new Identities(database, this.policy, this.audit, sessionKeySecret);
@@ -45,6 +47,7 @@ export class Gateway {
   }
 
   async start(): Promise<void> {
+    await this.audit.recover();
     await this.policy.refresh();
     // Only so that an idle replica tells its listeners promptly. A failure shows on the next call.
     this.platform.database.listen('policy', () => void this.policy.refresh().catch(() => {}));

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { COPY_RECORDS } from '@/lib/platform/audit/append';
 import { MCP_CLIENTS } from '@/testing/mcp-clients';
 import { startMcpUpstream, textResult, tool, writeTool } from '@/testing/mcp-upstream';
 import { startPermitry } from '@/testing/permitry';
@@ -42,7 +43,7 @@ function interceptAudit(instead) {
   return vi
     .spyOn(pool, 'query')
     .mockImplementation((...given) =>
-      given[0]?.name === 'append-audit' ? instead(() => query(...given)) : query(...given),
+      given[0]?.text?.endsWith(COPY_RECORDS) ? instead(() => query(...given)) : query(...given),
     );
 }
 

@@ -1,6 +1,14 @@
 import type { Queries } from '@/lib/platform/database/types';
 import { stringifyJson } from '@/lib/rules/json';
-import { APPEND_SQL, type AuditKey, CHANGES_CHAIN, extendChain, isHeadSealed, sealMark } from './chain';
+import {
+  type AuditKey,
+  CHANGES_CHAIN,
+  type Extension,
+  extendChain,
+  isHeadSealed,
+  sealMark,
+  storable,
+} from './chain';
 import { recordId } from './record-id';
 import type { AuditEntry, ChangeEntry } from './records';
 
@@ -35,7 +43,27 @@ export async function appendChanges(
   const head = { chainId: CHANGES_CHAIN, sequence: Number(chain.headSequence), hash: chain.headHash };
   // Sealing over a head that was moved would hide the move. This keeps the break in the chain.
   if (!isHeadSealed(key, head, chain.headSeal)) head.hash = 'broken';
-  await db.$executeRawUnsafe(APPEND_SQL, ...extendChain(key, head, entries).values);
+  await store(db, extendChain(key, head, entries));
+}
+
+/** The records of calls are stored by COPY, which a transaction of Prisma's cannot send. */
+async function store(db: Queries, { head, seal, links }: Extension): Promise<void> {
+  const rows = links.map(({ entry, sequence, hash }) => ({
+    ...entry,
+    at: new Date(entry.at),
+    action: storable(entry.action),
+    actor: storable(entry.actor),
+    chainId: head.chainId,
+    sequence,
+    hash,
+  }));
+  await db.$executeRaw`
+    WITH head AS (
+      UPDATE "AuditChain" SET "headSequence" = ${head.sequence}, "headHash" = ${head.hash}, "headSeal" = ${seal}
+      WHERE id = ${head.chainId}
+    )
+    INSERT INTO "AuditRecord"
+    SELECT * FROM json_populate_recordset(NULL::"AuditRecord", ${JSON.stringify(rows)}::text::json)`;
 }
 
 /** Starts a chain for this process, and notes it among the changes so that its removal shows. */

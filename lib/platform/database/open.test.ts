@@ -1,7 +1,10 @@
+import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { freshDatabase, freshEmbedded } from '@/testing/database';
 import { readConfig } from '../config';
 import { createLog } from '../log';
+import { BinaryRows } from './binary-rows';
+import { copyIn } from './copy-in';
 import { applyMigrations, readMigrations } from './migrations';
 import { openDatabase } from './open';
 import { vacuum } from './upkeep';
@@ -71,6 +74,37 @@ test('large values and times come back unchanged', async () => {
     expiresAt: new Date('2030-06-01T12:00:00.123Z'),
   };
   expect(await database.prisma.lease.create({ data })).toEqual(data);
+});
+
+test('copied rows come back unchanged, and a copy that fails undoes its whole query', async () => {
+  const { pool } = database;
+  await pool.query('CREATE TABLE copied (n int, t text, u uuid, b bigint, at timestamptz)');
+  const optional = (values) => fc.option(values, { nil: undefined });
+  const row = fc.record({
+    n: optional(fc.integer()),
+    t: optional(fc.string({ unit: 'binary', size: 'large' }).filter((text) => !text.includes('\0'))),
+    u: optional(fc.uuid()),
+    b: fc.maxSafeInteger(),
+    at: fc.integer({ min: 0, max: Date.UTC(2200, 0) }),
+  });
+  const given = fc.sample(row, { numRuns: 200, seed: 1 });
+  const rows = new BinaryRows();
+  for (const { n, t, u, b, at } of given) rows.row(5).integer(n).text(t).uuid(u).bigint(b).time(at);
+  const bytes = rows.finish();
+  const replace = 'DELETE FROM copied; COPY copied FROM STDIN (FORMAT binary)';
+  await pool.query(copyIn(replace, bytes));
+  await expect(pool.query(copyIn(replace, bytes.subarray(0, -5)))).rejects.toThrow('COPY data');
+
+  const stored = await pool.query('SELECT * FROM copied');
+  const expected = given.map(({ n = null, t = null, u = null, b, at }) => ({
+    n,
+    t,
+    u,
+    b: String(b),
+    at: new Date(at),
+  }));
+  expect(stored.rows).toEqual(expect.arrayContaining(expected));
+  expect(stored.rows).toHaveLength(given.length);
 });
 
 test('a migration that fails undoes those applied with it', async () => {
