@@ -1,3 +1,5 @@
+import { exec } from 'node:child_process';
+import { promisify } from 'node:util';
 import { MCP_CLIENTS } from '@/testing/mcp-clients';
 import { agentClient } from '@/testing/rest-client';
 import { startServerEverything } from '@/testing/server-everything';
@@ -52,6 +54,7 @@ test('from the first start to an agent’s call, and off again', async ({ page, 
     await button(reference, 'Write it').click();
     await reference.getByLabel('Description of resourceType').fill('Text or Blob.');
     await button(reference, 'Save descriptions').click();
+    await expect(reference).not.toContainText('missing');
     for (const tool of [reference, row(page, 'echo')]) {
       await tool.getByLabel('Available to agents').click();
       await expect(tool.getByLabel('Available to agents')).toBeChecked();
@@ -59,10 +62,9 @@ test('from the first start to an agent’s call, and off again', async ({ page, 
   });
 
   const key = await test.step('make an agent and its key', async () => {
-    await link('New agent').click();
+    await button(page, 'New agent').click();
     await dialog.getByLabel('Name').fill('Assistant');
     await button(dialog, 'Make the agent').click();
-    await page.getByLabel('Assign all shown').check();
     await expect(button(page, 'Save version')).toBeVisible();
     await inspect(page, 'agent-resources');
     await button(page, 'Save and activate').click();
@@ -73,6 +75,10 @@ test('from the first start to an agent’s call, and off again', async ({ page, 
     await expect(dialog.getByRole('tabpanel')).toContainText(
       `${product.url}/api/mcp --header "Authorization: Bearer ${made.trim()}"`,
     );
+    await expect(dialog).toContainText('No call has arrived yet');
+    await dialog.getByRole('tab', { name: 'curl' }).click();
+    await promisify(exec)(await dialog.getByRole('tabpanel').locator('pre').innerText());
+    await expect(dialog).toContainText(/Latest call.*everything_get-resource-reference Succeeded/);
     await inspect(page, 'agent-key');
     await button(dialog, 'Done').click();
     return made.trim();

@@ -35,6 +35,7 @@ test('sign-in by dynamic registration lasts across expiry and rotation', async (
   await page.getByLabel('Address', { exact: true }).fill(server.url);
 
   await press(page, 'Check this address');
+  await expect(page.getByText('Sign in, or if your vendor gave you a key')).toBeVisible();
   const denied = await answerProvider(page, () => press(page, 'Sign in to this server'), 'Deny');
   await expect(page.getByText('Access was denied at the provider')).toBeVisible();
   await screenshots(page, 'sign-in-denied');

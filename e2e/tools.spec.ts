@@ -57,12 +57,12 @@ test('an admin readies tools, runs them, undoes a setting and deletes the connec
   await expect(row(page, 'list_suppliers')).toContainText('Set by');
 
   const invoice = row(page, 'get_invoice');
-  await expect(invoice.getByLabel('Available to agents')).toBeDisabled();
-  await button(invoice, 'Write it').click();
+  await invoice.getByLabel('Available to agents').click();
+  await expect(invoice.getByLabel('Description of number')).toBeFocused();
+  await expect(invoice.getByLabel('Available to agents')).not.toBeChecked();
   await invoice.getByLabel('Description of number').fill('The invoice number.');
   await inspect(page, 'tools');
-  await button(invoice, 'Save descriptions').click();
-  await invoice.getByLabel('Available to agents').click();
+  await button(invoice, 'Save and make available').click();
   await expect(invoice.getByLabel('Available to agents')).toBeChecked();
 
   const dialog = page.getByRole('dialog');
@@ -117,6 +117,48 @@ test('an admin readies tools, runs them, undoes a setting and deletes the connec
   await button(dialog, 'Delete connection').click();
   await page.waitForURL('**/connections');
   expect(await agent.tools()).toEqual([]);
+});
+
+test('an admin gives tools to an agent, learns why its calls are refused, and clears the consents', async ({
+  page,
+  connect,
+}) => {
+  const unmarked = ['list_deals', 'add_note', 'send_mail'].map((name) => tool(name, { annotations: {} }));
+  const { path, client, ops } = await connect('Deals', [...unmarked, tool('spare')]);
+  const agent = await client.agentWith([]);
+  const { name: agentName } = await client.ok('GET', `/agents/${agent.slug}`);
+  for (const { name } of unmarked) {
+    await client.ok('PATCH', `/operations/${ops[name].id}`, {
+      enabled: true,
+      availableToAgents: true,
+      consent: 'pending',
+    });
+  }
+  await open(page, `${path}/tools`);
+  await button(page, 'Add to an agent').click();
+  await page.getByRole('menuitem', { name: agentName, exact: true }).click();
+  await button(page, 'Save and activate').click();
+  await expect(page.getByText('Version 2 active', { exact: true })).toBeVisible();
+
+  await agent.call(ops.list_deals.toolName);
+  await agent.call(ops.spare.toolName);
+  await open(page, `/activity?agent=${agent.slug}`);
+  await expect(page.getByText('Stopped by Consent')).toBeVisible();
+  await page.getByText('Stopped by Assignment').click();
+  await expect(page.getByRole('dialog')).toContainText('The tool exists, but was not assigned');
+  await expect(button(page, 'Add it to the draft')).toBeVisible();
+
+  await open(page, '/consents');
+  const deals = page.getByRole('list', { name: 'Consents on Deals' });
+  await expect(row(deals, ops.list_deals.toolName)).toContainText('Not recorded for this operation');
+  await deals.getByLabel('Access for list_deals').selectOption('read');
+  await button(page, 'Give consent to these 2').click();
+  await expect(deals).toBeHidden();
+  expect((await agent.tools()).map(({ name }) => name)).toEqual([
+    'deals_add_note',
+    'deals_list_deals',
+    'deals_send_mail',
+  ]);
 });
 
 test('a run that hangs does not hold up switching the tool off', async ({ page, connect }) => {

@@ -1,5 +1,6 @@
 import { load } from '@/app/_bridge/load';
 import { ConnectionsTable } from '@/components/connections/connections-table';
+import { NewConnectionButton } from '@/components/connections/new-connection-button';
 import { NoConnections } from '@/components/connections/no-connections';
 import { type Step, Steps } from '@/components/connections/steps';
 import { PauseWritesButton } from '@/components/controls/pause-writes';
@@ -46,7 +47,14 @@ export default async function HomePage() {
       <PageHeader
         title="Home"
         description="Agents use your systems through Permitry, and never hold a credential."
-        actions={first && <PauseWritesButton state={await load('getOrganisationControls', {})} />}
+        actions={
+          first && (
+            <>
+              <PauseWritesButton state={await load('getOrganisationControls', {})} />
+              <NewConnectionButton />
+            </>
+          )
+        }
       />
       {first ? <Attention initial={attention} /> : <NoConnections />}
       <ExampleNotice example={example} />

@@ -2,24 +2,22 @@
 
 import { CircleCheck, CircleDashed, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { FixRefusal } from '@/components/agents/five-checks';
 import { type Data, useLive } from '@/components/bridge';
 import {
   AccessBadge,
   Button,
-  ButtonLink,
   Code,
   CodeBlock,
   DataTable,
   DescriptionList,
   ErrorNotice,
   formatCount,
-  Notice,
   PageLink,
   Sheet,
   SkeletonRows,
 } from '@/components/ui';
 import { CHECK_NAMES } from '@/lib/rules/five-checks';
+import { CallProblem } from './call-problem';
 import { formatDuration } from './format';
 import { headline, OutcomeBadge, OUTCOMES } from './outcome';
 
@@ -146,29 +144,10 @@ function Facts({ item, onOpen }: { item: Detail; onOpen: Open }) {
 }
 
 function CallDetails({ call, onOpen }: { call: Detail; onOpen: Open }) {
-  const { error, checks, agent, operationId } = call;
-  const agentSlug = agent?.slug;
-  const fixable = agentSlug && checks?.some(({ result }) => result === 'failed');
+  const { checks } = call;
   return (
     <>
-      {error && (
-        <Notice
-          tone={call.outcome === 'refused' ? 'warn' : 'danger'}
-          action={
-            fixable &&
-            operationId && (
-              <>
-                <FixRefusal slug={agentSlug} operationId={operationId} />
-                <ButtonLink size="sm" variant="ghost" href={`/agents/${agentSlug}?checks=${operationId}`}>
-                  See the checks now
-                </ButtonLink>
-              </>
-            )
-          }
-        >
-          {error.message}
-        </Notice>
-      )}
+      <CallProblem call={call} />
       {checks && (
         <Section title="Checks at the time">
           <ol aria-label="The five checks" className="divide-y rounded-lg border">

@@ -20,7 +20,7 @@ import {
 import { ActivityDetail } from './activity-detail';
 import { formatDuration } from './format';
 import { AppliedFilters, LogFilters } from './log-filters';
-import { type ActivityItem, headline, OutcomeBadge } from './outcome';
+import { type ActivityItem, causeOf, headline, OutcomeBadge } from './outcome';
 import { useLogFilters } from './use-log-filters';
 
 const PAGE_ITEMS = 50;
@@ -63,7 +63,7 @@ const COLUMNS: Column<ActivityItem>[] = [
 
 function What({ item }: { item: ActivityItem }) {
   return (
-    <span className="flex items-center gap-x-2 max-md:flex-wrap">
+    <span className="flex flex-wrap items-center gap-x-2">
       {item.parentId && <CornerDownRight role="img" aria-label="Inner call" className="text-muted" />}
       <span
         className={`line-clamp-2 wrap-anywhere ${item.kind === 'call' ? 'font-mono text-xs font-medium' : ''}`}
@@ -71,6 +71,9 @@ function What({ item }: { item: ActivityItem }) {
         {headline(item)}
       </span>
       {item.access === 'write' && <AccessBadge access="write" />}
+      {item.error && (
+        <span className="line-clamp-1 basis-full text-xs wrap-anywhere text-muted">{causeOf(item)}</span>
+      )}
       <RelativeTime at={item.at} className="basis-full text-xs text-muted md:hidden" />
     </span>
   );

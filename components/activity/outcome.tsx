@@ -1,5 +1,6 @@
 import type { Item } from '@/components/bridge';
 import { Badge, counted, type Tone } from '@/components/ui';
+import { CHECK_NAMES } from '@/lib/rules/five-checks';
 
 export type ActivityItem = Item<'listActivity'>;
 
@@ -25,6 +26,13 @@ export function OutcomeBadge({ item }: { item: Pick<ActivityItem, 'kind' | 'outc
       {label}
     </Badge>
   );
+}
+
+/** Why a call did not succeed, short enough for its row. */
+export function causeOf({ error, outcome, operationId }: ActivityItem): string | undefined {
+  if (error?.check) return `Stopped by ${CHECK_NAMES[error.check]}`;
+  if (outcome === 'refused' && error?.code === 'not_found' && operationId) return 'Stopped by Assignment';
+  return error?.message;
 }
 
 export function headline({ kind, toolName, change, count }: ActivityItem): string {

@@ -2,10 +2,11 @@
 
 import type { Data } from '@/components/bridge';
 import { CodeBlock, Tabs } from '@/components/ui';
+import { LatestCall } from './latest-call';
 
 const json = (value: unknown) => JSON.stringify(value, null, 2);
 
-function setUps({ slug, gatewayUrl }: Data<'getAgent'>, key: string) {
+function setUps({ slug, gatewayUrl, exampleTool }: Data<'getAgent'>, key: string) {
   const url = `${gatewayUrl}/api/mcp`;
   const headers = { Authorization: `Bearer ${key}` };
   const header = `"Authorization: Bearer ${key}"`;
@@ -41,10 +42,12 @@ await client.close();`,
     },
     {
       label: 'curl',
-      title: 'List the tools, then call one',
+      title: exampleTool
+        ? 'List the tools, then call one'
+        : 'List the tools, then fill in a name and its arguments',
       code: `curl ${gatewayUrl}/api/v1/tools -H ${header}
 
-curl ${gatewayUrl}/api/v1/tools/TOOL_NAME -H ${header} \\
+curl ${gatewayUrl}/api/v1/tools/${exampleTool ?? 'TOOL_NAME'} -H ${header} \\
   -H "Content-Type: application/json" -d '{}'`,
     },
   ];
@@ -59,13 +62,16 @@ export function ConnectPanel({
   agentKey?: string;
 }) {
   return (
-    <Tabs
-      label="Client"
-      tabs={setUps(agent, agentKey).map(({ label, title, code }) => ({
-        value: label.replace(' ', '-'),
-        label,
-        content: <CodeBlock wrap title={title} code={code} />,
-      }))}
-    />
+    <div className="flex flex-col gap-4">
+      <Tabs
+        label="Client"
+        tabs={setUps(agent, agentKey).map(({ label, title, code }) => ({
+          value: label.replace(' ', '-'),
+          label,
+          content: <CodeBlock wrap title={title} code={code} />,
+        }))}
+      />
+      <LatestCall slug={agent.slug} />
+    </div>
   );
 }

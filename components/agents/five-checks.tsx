@@ -62,7 +62,7 @@ function Fix({
     not_for_functions: button('Make it available to functions', () =>
       operation.start({ id, availableToFunctions: true }),
     ),
-    undescribed: link('Write the descriptions', `${connectionPage}/tools?tool=${id}`),
+    undescribed: link('Write the descriptions', `${connectionPage}/tools?tool=${id}&view=descriptions`),
     unassigned: explained.inDraft
       ? button('Save the draft and activate it', () => version.start({ slug, activate: true }))
       : button('Add it to the draft', () => draft.start({ slug, add: [id] })),
@@ -71,10 +71,11 @@ function Fix({
 }
 
 /** For a call that was refused: the button that fixes what stops it now, or word that nothing does. */
-export function FixRefusal(subject: Subject) {
+export function FixRefusal({ refusedBy, ...subject }: Subject & { refusedBy: Check }) {
   const { data: explained } = useLive('explainChecks', subject);
   if (!explained) return null;
-  const failure = explained.checks.find((check) => check.failure)?.failure;
+  const failures = explained.checks.flatMap(({ failure }) => failure ?? []);
+  const failure = failures.find(({ check }) => check === refusedBy) ?? failures[0];
   if (!failure)
     return (
       <Badge dot tone="ok" className="self-center">

@@ -3,9 +3,9 @@
 import { ShieldCheck } from 'lucide-react';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import { useLivePages } from '@/components/bridge';
-import { consentNote, GiveConsent, RevokeConsent } from '@/components/tools/consent';
-import { ToolBadges } from '@/components/tools/tool-badges';
-import { Card, EmptyState, ErrorNotice, PageLink, Segmented, ShowMore, SkeletonRows } from '@/components/ui';
+import { EmptyState, ErrorNotice, Segmented, ShowMore, SkeletonRows } from '@/components/ui';
+import { groupBy } from '@/lib/rules/group-by';
+import { ConnectionConsents } from './connection-consents';
 
 const VIEWS = [
   { value: 'pending', label: 'Pending', empty: 'No write is waiting' },
@@ -40,37 +40,9 @@ export function Consents() {
           restricted.
         </EmptyState>
       )}
-      {items.length > 0 && (
-        <Card flush>
-          <ul aria-label="Consents" className="divide-y">
-            {items.map(({ connection, ...tool }) => (
-              <li
-                key={tool.id}
-                aria-label={tool.toolName}
-                className="flex flex-wrap items-center gap-3 px-4 py-3 sm:px-5"
-              >
-                <div className="flex min-w-0 flex-1 basis-72 flex-col gap-1 wrap-anywhere">
-                  <div className="flex flex-wrap items-center gap-2">
-                    <PageLink
-                      className="font-mono text-xs font-semibold hover:underline"
-                      href={`/connections/${connection.slug}/tools?tool=${tool.id}`}
-                    >
-                      {tool.name}
-                    </PageLink>
-                    <ToolBadges tool={tool} slug={connection.slug} />
-                  </div>
-                  <p className="line-clamp-3">{tool.description}</p>
-                  <p className="text-xs text-muted">
-                    {connection.name} · {connection.address} · {consentNote(tool)}
-                  </p>
-                </div>
-                <GiveConsent tool={tool} />
-                <RevokeConsent tool={tool} />
-              </li>
-            ))}
-          </ul>
-        </Card>
-      )}
+      {[...groupBy(items, ({ connection }) => connection.slug)].map(([slug, tools]) => (
+        <ConnectionConsents key={slug} tools={tools} />
+      ))}
       <ShowMore pages={pages} />
     </>
   );

@@ -56,5 +56,11 @@ export function SignInProgress({ signIn }: { signIn: SignIn }) {
         {problem}
       </Notice>
     );
-  return <SetupFailure error={signIn.error} onRetry={() => signIn.start()} />;
+  return (
+    <SetupFailure
+      error={signIn.error}
+      onRetry={() => signIn.start()}
+      causes={{ private_address: 'The sign-in goes through a private address' }}
+    />
+  );
 }

@@ -33,7 +33,11 @@ export function BulkActions({ slug, tools }: { slug: string; tools: { id: string
   const apply = (patch: Patch) =>
     change.start({ slug, ids, ...patch, ...(needsAdmin(patch) && { revisions }) });
   return (
-    <div role="group" aria-label="Selected tools" className="flex flex-wrap items-center gap-2">
+    <div
+      role="group"
+      aria-label="Selected tools"
+      className="col-start-2 -col-end-1 flex flex-wrap items-center gap-2"
+    >
       <span className="font-medium text-ink">{ids.length} selected</span>
       <Button
         size="sm"

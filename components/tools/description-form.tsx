@@ -15,10 +15,18 @@ interface DescriptionFormProps {
   /** Absent when only parameters are asked for. */
   description: Wording | undefined;
   parameters: (Wording & { name: string })[];
+  /** Saving also ticks Available to agents, which needs every field. */
+  makesAvailable?: boolean;
   onDone?: () => void;
 }
 
-export function DescriptionForm({ id, description, parameters, onDone }: DescriptionFormProps) {
+export function DescriptionForm({
+  id,
+  description,
+  parameters,
+  makesAvailable,
+  onDone,
+}: DescriptionFormProps) {
   const save = useChange('updateOperation', {
     success: 'Descriptions saved',
     inline: true,
@@ -34,6 +42,7 @@ export function DescriptionForm({ id, description, parameters, onDone }: Descrip
       id,
       description: description && text('description'),
       parameterDescriptions: Object.fromEntries(written),
+      ...(makesAvailable && { availableToAgents: true }),
     });
   }
 
@@ -41,7 +50,7 @@ export function DescriptionForm({ id, description, parameters, onDone }: Descrip
     <Form onSubmit={submit}>
       {description && (
         <Field label="Description" hint={hintFor(description)} error={save.fields.description}>
-          <Textarea name="description" defaultValue={description.written} />
+          <Textarea required={makesAvailable} name="description" defaultValue={description.written} />
         </Field>
       )}
       {parameters.map((parameter, index) => (
@@ -54,7 +63,7 @@ export function DescriptionForm({ id, description, parameters, onDone }: Descrip
           }
           hint={hintFor(parameter)}
         >
-          <Input name={`parameter-${index}`} defaultValue={parameter.written} />
+          <Input required={makesAvailable} name={`parameter-${index}`} defaultValue={parameter.written} />
         </Field>
       ))}
       <ErrorNotice error={save.error} />
@@ -66,7 +75,7 @@ export function DescriptionForm({ id, description, parameters, onDone }: Descrip
           loading={save.pending}
           disabledReason={person.needs('operator')}
         >
-          Save descriptions
+          {makesAvailable ? 'Save and make available' : 'Save descriptions'}
         </Button>
       </Actions>
     </Form>

@@ -52,9 +52,15 @@ export function ToolList({ slug, tools, onOpen }: ToolListProps) {
           indeterminate={selected.length > 0 && selected.length < tools.length}
           onCheckedChange={(on) => setTicked(new Set(on ? tools.map(({ id }) => id) : []))}
         />
-        {selected.length > 0 ? <BulkActions slug={slug} tools={selected} /> : <span>Tool</span>}
-        <span className="max-md:hidden">Access</span>
-        <span className="max-md:hidden">Exposure</span>
+        {selected.length > 0 ? (
+          <BulkActions slug={slug} tools={selected} />
+        ) : (
+          <>
+            <span>Tool</span>
+            <span className="max-md:hidden">Access</span>
+            <span className="max-md:hidden">Exposure</span>
+          </>
+        )}
       </div>
       <ul
         ref={setList}

@@ -17,6 +17,11 @@ export const ROW_GRID =
 
 const BLANK = { written: '', own: '' };
 
+function startTyping(form: HTMLElement | null) {
+  form?.scrollIntoView({ block: 'nearest' });
+  form?.querySelector<HTMLElement>('textarea, input')?.focus();
+}
+
 interface ToolRowProps {
   slug: string;
   tool: Tool;
@@ -35,7 +40,7 @@ export const ToolRow = memo(function ToolRow({
   onOpen,
 }: ToolRowProps) {
   const { id, name } = tool;
-  const [describing, setDescribing] = useState(false);
+  const [describing, setDescribing] = useState<'only' | 'and tick'>();
   const change = useUpdateTool();
   const person = usePerson();
   const update = (patch: ToolPatch) => change.start({ id, ...patch });
@@ -89,10 +94,10 @@ export const ToolRow = memo(function ToolRow({
         <Checkbox
           label="Available to agents"
           checked={tool.availableToAgents}
-          disabledReason={
-            readOnly ?? (missing > 0 && !tool.availableToAgents && 'Write what is missing first.')
+          disabledReason={readOnly}
+          onCheckedChange={(availableToAgents) =>
+            availableToAgents && missing > 0 ? setDescribing('and tick') : update({ availableToAgents })
           }
-          onCheckedChange={(availableToAgents) => update({ availableToAgents })}
         />
         {missing > 0 && (
           <p className="pl-6 text-xs text-warn">
@@ -101,8 +106,8 @@ export const ToolRow = memo(function ToolRow({
               <button
                 type="button"
                 className="link"
-                aria-expanded={describing}
-                onClick={() => setDescribing(!describing)}
+                aria-expanded={describing !== undefined}
+                onClick={() => setDescribing(describing ? undefined : 'only')}
               >
                 Write {missing === 1 ? 'it' : 'them'}
               </button>
@@ -127,12 +132,13 @@ export const ToolRow = memo(function ToolRow({
         <span className="md:max-xl:sr-only">Run this tool</span>
       </Button>
       {describing && missing > 0 && (
-        <div className="col-start-2 -col-end-1 rounded-lg border bg-canvas p-4">
+        <div ref={startTyping} className="col-start-2 -col-end-1 rounded-lg border bg-canvas p-4">
           <DescriptionForm
             id={id}
             description={tool.missing.operation ? BLANK : undefined}
             parameters={tool.missing.parameters.map((parameter) => ({ name: parameter, ...BLANK }))}
-            onDone={() => setDescribing(false)}
+            makesAvailable={describing === 'and tick'}
+            onDone={() => setDescribing(undefined)}
           />
         </div>
       )}

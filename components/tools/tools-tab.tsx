@@ -8,17 +8,15 @@ import { connectionType } from '@/components/connection-types/registry';
 import { RunAll } from '@/components/run/run-all';
 import {
   Button,
-  ButtonLink,
   EmptyState,
   ErrorNotice,
   FilterBar,
-  NextStep,
-  PageLink,
   SearchInput,
   Select,
   SkeletonRows,
 } from '@/components/ui';
 import { FILTER_NAMES, type FilterName, FILTERS, searchTools } from './filters';
+import { GiveToAgent } from './give-to-agent';
 import { ToolList } from './tool-list';
 import { SHEET_VIEWS, type SheetView, ToolSheet } from './tool-sheet';
 import { useTools } from './use-tools';
@@ -41,6 +39,8 @@ export function ToolsTab({ connection }: { connection: Data<'getConnection'> }) 
   const search = useDeferredValue(q);
   const found = useMemo(() => searchTools(data?.items ?? [], search), [data, search]);
   const shown = useMemo(() => found.filter(FILTERS[show][1]), [found, show]);
+  const readyIds =
+    data?.items.filter((tool) => tool.enabled && tool.availableToAgents).map(({ id }) => id) ?? [];
   const opened = data?.items.find(({ id }) => id === openId);
   const open = useCallback(
     (id: string, next: SheetView) => void setState({ tool: id, view: next }),
@@ -96,24 +96,9 @@ export function ToolsTab({ connection }: { connection: Data<'getConnection'> }) 
         />
       )}
       {shown.length > 0 && <ToolList slug={slug} tools={shown} onOpen={open} />}
-      {connection.agents.length === 0 &&
-        person.can('operator') &&
-        data?.items.some((tool) => tool.enabled && tool.availableToAgents) && (
-          <NextStep
-            title="No agent has these tools yet."
-            action={
-              <ButtonLink variant="primary" href="/agents?new=true">
-                New agent
-              </ButtonLink>
-            }
-          >
-            Make one, or tick them on the Resources tab of{' '}
-            <PageLink className="link" href="/agents">
-              an agent that you have
-            </PageLink>
-            .
-          </NextStep>
-        )}
+      {connection.agents.length === 0 && person.can('operator') && readyIds.length > 0 && (
+        <GiveToAgent toolIds={readyIds} />
+      )}
       {opened && (
         <ToolSheet
           key={opened.id}

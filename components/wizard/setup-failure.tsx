@@ -22,10 +22,12 @@ interface SetupFailureProps {
   /** Runs once an admin has allowed a private address. */
   onRetry: () => void;
   action?: ReactNode;
+  /** Titles that say more here than the usual ones. */
+  causes?: typeof CAUSES;
 }
 
 /** Why a system could not be reached, with the admin's one-click allowance of a private address. */
-export function SetupFailure({ error, onRetry, action }: SetupFailureProps) {
+export function SetupFailure({ error, onRetry, action, causes }: SetupFailureProps) {
   const person = usePerson();
   const allow = useChange('allowHost', { refresh: false, onSuccess: onRetry });
   const host = error?.code === 'private_address' ? error.host : undefined;
@@ -39,5 +41,11 @@ export function SetupFailure({ error, onRetry, action }: SetupFailureProps) {
       Allow {host}
     </Button>
   );
-  return <ErrorNotice error={error} title={error && CAUSES[error.code]} action={allowance ?? action} />;
+  return (
+    <ErrorNotice
+      error={error}
+      title={error && { ...CAUSES, ...causes }[error.code]}
+      action={allowance ?? action}
+    />
+  );
 }

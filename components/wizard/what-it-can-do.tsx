@@ -29,7 +29,7 @@ export function WhatItCanDo({
       description={
         <span role="status">
           {operations.length > 0
-            ? `It answered with ${count}. New tools arrive switched off.`
+            ? `It answered, and has ${count}. New tools arrive switched off.`
             : (whenEmpty ?? 'It answered. You add its operations on the Tools tab.')}
         </span>
       }

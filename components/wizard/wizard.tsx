@@ -6,7 +6,7 @@ import type { ConnectionTypeUi, SavedConnection } from '@/components/connection-
 import { connectionType } from '@/components/connection-types/registry';
 import { SignInStep } from '@/components/sign-in/sign-in-step';
 import { useSignIn } from '@/components/sign-in/use-sign-in';
-import { Actions, Button, Card, Checkbox, CodeBlock, Form } from '@/components/ui';
+import { Actions, Button, Card, Checkbox, CodeBlock, Form, Notice } from '@/components/ui';
 import type { JsonObject } from '@/lib/rules/json';
 import { carriedFor, forgetCarriedText } from './carry-over';
 import { AddIt, type Naming, ReplaceIt } from './save-step';
@@ -28,6 +28,9 @@ export function Wizard({ type, ...props }: WizardProps & { type: string }) {
 }
 
 const originOf = ({ url }: JsonObject) => (typeof url === 'string' ? URL.parse(url)?.origin : undefined);
+
+const holdsCredential = ({ url, headers }: JsonObject) =>
+  Object.keys(headers ?? {}).length > 0 || (typeof url === 'string' && /[?@]/.test(url));
 
 function Steps({ ui, saved, proposed, onAdded }: WizardProps & { ui: ConnectionTypeUi }) {
   const [carried] = useState(() => carriedFor(ui.type));
@@ -56,8 +59,15 @@ function Steps({ ui, saved, proposed, onAdded }: WizardProps & { ui: ConnectionT
   }, [signedIn]);
 
   const challenge = check.error?.challenge;
+  const lacksCredential =
+    signInUse === 'offered' && !signedIn && check.error?.upstreamStatus === 401 && !holdsCredential(setup);
   const serverOffersSignIn =
     signInUse === 'offered' && typeof challenge === 'string' && challenge.includes('resource_metadata');
+  const signInButton = (
+    <Button size="sm" onClick={() => signIn.start()}>
+      Sign in to this server
+    </Button>
+  );
   const preview = check.data;
   const results = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -110,17 +120,17 @@ function Steps({ ui, saved, proposed, onAdded }: WizardProps & { ui: ConnectionT
               hasAddress={originOf(setup) !== undefined}
             />
           )}
-          <SetupFailure
-            error={check.error}
-            onRetry={runCheck}
-            action={
-              serverOffersSignIn && (
-                <Button size="sm" onClick={() => signIn.start()}>
-                  Sign in to this server
-                </Button>
-              )
-            }
-          />
+          {lacksCredential ? (
+            <Notice tone="warn" title="The server wants a credential" action={signInButton}>
+              Sign in, or if your vendor gave you a key, add it above and check again.
+            </Notice>
+          ) : (
+            <SetupFailure
+              error={check.error}
+              onRetry={runCheck}
+              action={serverOffersSignIn && signInButton}
+            />
+          )}
           <Actions>
             <Button
               type="submit"

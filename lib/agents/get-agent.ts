@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { showControls } from '@/lib/controls/change-controls';
 import { defineUseCase } from '@/lib/use-case/define';
 import { isOpenTo } from './create-agent-key';
+import { exampleToolOf } from './example-tool';
 import { EMPTY_RESOURCES, readResources } from './resources';
 import { agentSlug, DRAFT, findAgent, latestVersionOf } from './shared';
 
@@ -11,13 +12,14 @@ export const getAgent = defineUseCase({
   route: 'GET /agents/{slug}',
   role: 'viewer',
   input: z.object({ slug: agentSlug }),
-  async run({ db, actor, config }, { slug }) {
+  async run({ db, actor, config, gateway: { policy } }, { slug }) {
     const agent = await findAgent(db, slug);
     const { id, name, description, activeVersion, openToEveryone } = agent;
     const latestVersion = await latestVersionOf(db, id);
     const draft = await readResources(db, id, DRAFT);
     const latest = latestVersion ? await readResources(db, id, latestVersion) : EMPTY_RESOURCES;
     const members = await db.agentMember.findMany({ where: { agentId: id } });
+    await policy.current();
     return {
       id,
       slug,
@@ -35,6 +37,7 @@ export const getAgent = defineUseCase({
       members: members.map(({ personId }) => personId),
       hasKeys: (await db.agentKey.findFirst({ where: { agentId: id }, select: { id: true } })) !== null,
       openToYou: await isOpenTo(db, agent, actor),
+      exampleTool: exampleToolOf(policy, id),
       gatewayUrl: config.publicUrl,
     };
   },
