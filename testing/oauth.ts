@@ -10,7 +10,7 @@ const PROVIDER_METADATA = '/.well-known/oauth-authorization-server';
 const RESOURCE_METADATA = '/.well-known/oauth-protected-resource';
 
 /**
- * An authorization server that can be told to misbehave. It follows RFC 6749, 7591, 7636 and 8414, approves
+ * An authorization server that can be told to misbehave. It follows RFC 6749, 7009, 7591, 7636 and 8414, approves
  * everyone, and ends the grant when a refresh token comes twice. `metadata(url)` overrides its metadata.
  * Each of `refreshScript` answers one refresh: `{status, body}`, or `{omit: [fields], wait: promise}`.
  */
@@ -73,6 +73,7 @@ export async function startScriptedProvider({
     if (pathname === path) return sendJson(response, 200, provider.metadata());
     if (pathname === '/register') return sendJson(response, ...provider.register(form));
     if (pathname === '/token') return sendJson(response, ...(await token(form, request.headers)));
+    if (pathname === '/revoke') return provider.revoke(form, response);
     if (pathname !== '/authorize') return response.writeHead(404).end();
     const code = secret('code');
     codes.set(code, form);
@@ -93,11 +94,17 @@ export async function startScriptedProvider({
     omitAtSignIn: [],
     acceptsClient: (_form, _headers) => true,
     register: (form) => [201, { ...form, client_id: secret('client') }],
+    revoke({ token }, response) {
+      const known = refreshTokens.get(token) ?? accessTokens.get(token);
+      if (known) known.grant.revoked = true;
+      return response.end();
+    },
     metadata: () => ({
       issuer: url,
       authorization_endpoint: `${url}/authorize`,
       token_endpoint: `${url}/token`,
       registration_endpoint: `${url}/register`,
+      revocation_endpoint: `${url}/revoke`,
       response_types_supported: ['code'],
       code_challenge_methods_supported: ['S256'],
       ...metadata(url),

@@ -52,7 +52,11 @@ function Steps({ ui, saved, proposed, onAdded }: WizardProps & { ui: ConnectionT
 
   const request = { ...setup, type: ui.type, ...(signedIn && { signIn: signIn.id }) };
   const runCheck = () =>
-    check.start({ ...request, ...(keepsCredential && { keepCredentialOf: saved?.slug }) });
+    check.start({
+      ...request,
+      replaces: saved?.slug,
+      ...(keepsCredential && { keepCredentialOf: saved?.slug }),
+    });
   const onSignedIn = useEffectEvent(runCheck);
   useEffect(() => {
     if (signedIn) onSignedIn();
@@ -144,6 +148,11 @@ function Steps({ ui, saved, proposed, onAdded }: WizardProps & { ui: ConnectionT
         </Form>
       </Card>
       <div ref={results} className="flex scroll-m-8 flex-col gap-5 empty:hidden">
+        {preview?.warning && (
+          <Notice tone="warn" title="The credential is not proven">
+            {preview.warning}
+          </Notice>
+        )}
         {preview && <WhatItCanDo preview={preview} whenEmpty={ui.whenEmpty} />}
         {saved && preview && (
           <ReplaceIt

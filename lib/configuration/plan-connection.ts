@@ -88,7 +88,7 @@ async function planExisting(
   if (Object.keys(changed).length === 0) return { id, slug, type, toolPrefix };
 
   protectOrganisationModel(connection, context.actor);
-  const proof = await proveSetup(context, setup, grantId);
+  const proof = await proveSetup(context, setup, grantId, connection);
   plan.update(`connection ${slug}`, changed, () =>
     plan.run(setUpConnectionAgain, { ...fields, slug, keepCredential: grantId !== undefined }),
   );

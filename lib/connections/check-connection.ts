@@ -31,14 +31,24 @@ export const checkConnection = defineUseCase({
     keepCredentialOf: slugInput.slug
       .optional()
       .describe("Use this connection's stored credential. Only for the same origin."),
+    replaces: slugInput.slug
+      .optional()
+      .describe('The connection that this setup is meant for, whose reads can then prove the credential.'),
   }),
-  async run(context, { type, signIn, keepCredentialOf, ...fields }) {
+  async run(context, { type, signIn, keepCredentialOf, replaces, ...fields }) {
     const kept = keepCredentialOf ? await findConnection(context.db, keepCredentialOf) : undefined;
     if (kept) protectOrganisationModel(kept, context.actor);
     const given = readSetup(kept?.type ?? type, fields);
     const setup = kept ? await withStoredCredential(context, kept, given) : given;
     if (signIn) await ownGrant(context.db, context.actor, signIn, setup.prepared.origin);
     const grantId = signIn ?? (kept && (await storedGrantId(context.db, kept)));
-    return previewOf(setup, await proveSetup(context, setup, grantId));
+    const replaced = kept ?? (replaces ? await findConnection(context.db, replaces) : undefined);
+    const proof = await proveSetup(
+      context,
+      setup,
+      grantId,
+      replaced?.type === setup.connector.type ? replaced : undefined,
+    );
+    return { ...previewOf(setup, proof), warning: proof.warning };
   },
 });

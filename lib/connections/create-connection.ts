@@ -43,6 +43,6 @@ export const createConnection = defineUseCase({
       return { id: connection.id, slug: connection.slug, operationCount: added.length, setAside };
     });
     await inferAccess(context, created.id);
-    return created;
+    return { ...created, warning: proof?.warning ?? null };
   },
 });

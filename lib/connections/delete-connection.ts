@@ -3,6 +3,7 @@ import { protectAdminControls } from '@/lib/controls/protect-admin-controls';
 import { protectAdminRestrictions } from '@/lib/operations/delete-operation';
 import { defineUseCase } from '@/lib/use-case/define';
 import { findConnection, protectOrganisationModel, slugInput } from './find';
+import { changeGrantOf } from './grants';
 import { agentsUsing } from './view';
 
 export const deleteConnection = defineUseCase({
@@ -11,7 +12,7 @@ export const deleteConnection = defineUseCase({
   role: 'operator',
   input: z.object(slugInput),
   run: (context, { slug }) =>
-    context.change(async ({ db, record }) => {
+    changeGrantOf(context, slug, async ({ db, record }) => {
       const connection = await findConnection(db, slug);
       const connectionId = connection.id;
       protectOrganisationModel(connection, context.actor);

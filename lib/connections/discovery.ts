@@ -6,6 +6,7 @@ import type { Queries } from '@/lib/platform/database/types';
 import { isPermitryError, PermitryError } from '@/lib/rules/errors';
 import type { Context } from '@/lib/use-case/define';
 import { connectorFor } from '@/lib/connectors/registry';
+import { knownReads } from './known-reads';
 
 export async function noteDiscovery(
   db: Queries,
@@ -44,8 +45,9 @@ export async function rediscover(context: Context, connection: Connection): Prom
 
 async function discoverAndApply(context: Context, connection: Connection): Promise<DiscoveryReport> {
   const { id, testedAt } = connection;
+  const reads = await knownReads(context.db, connection);
   const discovery = await context.gateway.withSession(id, async (session, signal) => {
-    await session.test(signal);
+    await session.test(signal, reads);
     return session.discover(signal);
   });
   // A discovery that finds nothing new is no change: it leaves no audit row and wakes no replica.

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Connection, Grant } from '@/generated/prisma/client';
 import type { Queries } from '@/lib/platform/database/types';
 import { PermitryError } from '@/lib/rules/errors';
-import type { Actor, Transaction } from '@/lib/use-case/define';
+import type { Actor, Context, Transaction } from '@/lib/use-case/define';
 
 export const signInInput = {
   signIn: z.uuid().optional().describe('The id of an OAuth sign-in that you began with POST /sign-ins.'),
@@ -27,6 +27,22 @@ export async function ownGrant(db: Queries, { personId }: Actor, id: string, ori
 
 export async function storedGrantId(db: Queries, { id }: Connection): Promise<string | undefined> {
   return (await db.grant.findUnique({ where: { connectionId: id }, select: { id: true } }))?.id;
+}
+
+/** `change`, for work that may delete the connection's grant. Once that is committed, the grant is revoked. */
+export async function changeGrantOf<T>(
+  context: Context,
+  slug: string,
+  work: (transaction: Transaction) => Promise<T>,
+): Promise<T> {
+  const { result, dropped } = await context.change(async (transaction) => {
+    const { grant } = transaction.db;
+    const before = await grant.findFirst({ where: { connection: { slug } } });
+    const result = await work(transaction);
+    return { result, dropped: before && !(await grant.count({ where: { id: before.id } })) && before };
+  });
+  if (dropped) context.events.emit('grantDropped', dropped);
+  return result;
 }
 
 /** Gives the grant to the connection, in place of any that it had. */

@@ -5,7 +5,7 @@ import { openCredential } from '@/lib/platform/credentials/store';
 import { PermitryError } from '@/lib/rules/errors';
 import { type Context, defineUseCase } from '@/lib/use-case/define';
 import { findConnection, protectOrganisationModel, slugInput } from './find';
-import { attachGrant, ownGrant, signInInput, storedGrantId } from './grants';
+import { attachGrant, changeGrantOf, ownGrant, signInInput, storedGrantId } from './grants';
 import { applyProof, replaceSetup } from './save';
 import { proveSetup, readSetup, type ReadSetup, setupBytes } from './setup';
 
@@ -48,8 +48,8 @@ export const setUpConnectionAgain = defineUseCase({
     const setup = keepCredential ? await withStoredCredential(context, connection, given) : given;
     if (signIn) await ownGrant(context.db, context.actor, signIn, setup.prepared.origin);
     const keptGrantId = keepCredential ? await storedGrantId(context.db, connection) : undefined;
-    const proof = await proveSetup(context, setup, signIn ?? keptGrantId);
-    const report = await context.change(async (transaction) => {
+    const proof = await proveSetup(context, setup, signIn ?? keptGrantId, connection);
+    const report = await changeGrantOf(context, slug, async (transaction) => {
       const current = await findConnection(transaction.db, slug);
       if (current.id !== connection.id)
         throw new PermitryError('conflict', 'The connection was just deleted.');
@@ -60,6 +60,6 @@ export const setUpConnectionAgain = defineUseCase({
       return { slug, ...(await applyProof(context, transaction, replaced, proof)) };
     });
     await inferAccess(context, connection.id);
-    return report;
+    return { ...report, warning: proof.warning };
   },
 });

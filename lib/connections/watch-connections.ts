@@ -5,6 +5,7 @@ import type { BackgroundJob, Services } from '@/lib/use-case/services';
 import type { Connector } from '@/lib/connectors/connector';
 import { CONNECTORS } from '@/lib/connectors/registry';
 import { rediscover } from './discovery';
+import { knownReads } from './known-reads';
 
 const SWEEP_MS = 60_000;
 const AFTER_ANNOUNCEMENT_MS = 1000;
@@ -106,8 +107,13 @@ export const probeFailingConnections: BackgroundJob = (services) => {
       // A refused credential is tried rarely, so that the account is not locked.
       const refused = problem.error.code === 'upstream_unauthorized';
       try {
-        if (await services.db.connection.count({ where: { id, enabled: true } })) {
-          await gateway.withSession(id, (session, signal) => session.test(signal));
+        const connection = await services.db.connection.findFirst({
+          where: { id, enabled: true },
+          select: { id: true, type: true },
+        });
+        if (connection) {
+          const reads = await knownReads(services.db, connection);
+          await gateway.withSession(id, (session, signal) => session.test(signal, reads));
         }
       } finally {
         probeAfter(refused ? LONGEST_PROBE_GAP_MS : Math.min(delayMs * 1.5, LONGEST_PROBE_GAP_MS), id);

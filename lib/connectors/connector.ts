@@ -29,6 +29,8 @@ export interface Connector<Setup = unknown, Settings = unknown, Secret = unknown
   actsOn?(settings: Settings): string | undefined;
   /** For types whose operations people register one by one. */
   readonly registration?: Registration<Spec>;
+  /** For a type with no request of its own that proves a credential: `test` is handed reads to try. */
+  readonly testsWithReads?: true;
   /** Operations that the setup itself carries, such as an OpenAPI description, which is too large to keep. */
   operationsInSetup?(
     setup: Setup,
@@ -88,10 +90,20 @@ export interface Grant {
   rejected(token: string): void;
 }
 
+export interface KnownRead<Spec = unknown> {
+  name: string;
+  spec: Spec;
+  /** A call to it has succeeded. */
+  tested: boolean;
+}
+
+/** What a test saw of a credential that was not turned down. Only `proven` got data that a stranger does not get. */
+export type CredentialEvidence = 'proven' | 'likely' | 'none';
+
 /** A live connection, shared by concurrent calls. */
 export interface Session<Spec = unknown> {
-  /** Proves the address and the credential. */
-  test(signal: AbortSignal): Promise<void>;
+  /** Proves the address and the credential. A type that cannot always prove the credential says what it saw. */
+  test(signal: AbortSignal, reads?: KnownRead<Spec>[]): Promise<CredentialEvidence | void>;
   /** The system's own or built-in operations: all of them, or a failure. Empty when all are registered. */
   discover(signal: AbortSignal): Promise<Discovery<Spec>>;
   call(operation: OperationDefinition<Spec>, request: CallRequest): Promise<CallResult>;

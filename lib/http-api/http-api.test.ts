@@ -118,6 +118,81 @@ describe('signing in', () => {
   });
 });
 
+describe('the connection test, without a test path', () => {
+  const keyed = (key) => ({ headers: { 'X-Key': key } });
+  const get = (operationId) => ({ get: { operationId } });
+  const openapi = describing({
+    '/auth.revoke': get('authRevoke'),
+    '/me': { delete: {} },
+    '/nuke': get('nuke'),
+    '/jobs': get('startJobs'),
+    '/countries': get('countries'),
+    '/v1/invoices': get('invoices'),
+  });
+  const guard = (base, refusal = 401) =>
+    api.answerWith(({ path, headers }, response) => {
+      const inside = headers['x-key'] !== KEY ? refusal : path.endsWith('/0') ? 404 : 200;
+      return response.writeHead(path === '/' ? base : path === '/countries' ? 200 : inside).end();
+    });
+  const again = (slug, key, more = {}) =>
+    permitry.api('PUT', `/connections/${slug}/setup`, { url: api.url, ...keyed(key), ...more });
+
+  test.each([200, 401, 403, 404])(
+    'proves a key by a harmless read when the address answers %i',
+    async (base) => {
+      guard(base);
+      const { slug, warning } = await connect({ openapi, ...keyed(KEY) });
+      expect(warning).toBeNull();
+      await permitry.ok('POST', `/connections/${slug}/discover`);
+      expect((await setUp({ openapi, ...keyed('wrong-key') })).body.error.message).toContain(
+        '401 Unauthorized for /v1/invoices',
+      );
+      expect(new Set(api.requests.map(({ method, path }) => `${method} ${path}`))).toEqual(
+        new Set(['GET /', 'GET /countries', 'GET /v1/invoices']),
+      );
+    },
+  );
+
+  test.each([200, 403, 404])('warns when all it has is an address that answers %i', async (base) => {
+    guard(base);
+    expect((await connect(keyed('wrong-key'))).warning).toContain('nothing showed');
+    expect((await connect({ ...keyed('wrong-key'), testPath: '/countries' })).warning).toContain(
+      'nothing showed',
+    );
+    expect((await connect()).warning).toBeNull();
+  });
+
+  test.each([
+    [401, '/invoices'],
+    [403, '/invoices'],
+    [401, '/invoices/{id}'],
+    [403, '/invoices/{id}'],
+  ])('keeps a working key from one that gets %i for %s', async (refusal, path) => {
+    guard(404, refusal);
+    const { slug } = await connect(keyed(KEY));
+    const read = await register(slug, { method: 'GET', path });
+    expect((await again(slug, 'wrong-key')).body.error.code).toBe('upstream_unauthorized');
+    const check = { type: 'http', url: api.url, ...keyed('wrong-key'), replaces: slug };
+    expect((await permitry.api('POST', '/connections/check', check)).body.error.code).toBe(
+      'upstream_unauthorized',
+    );
+    expect((await run(read, path.includes('{') ? { id: '7' } : {})).body.isError).toBe(false);
+    expect((await again(slug, KEY)).status).toBe(200);
+  });
+
+  test.each([{ access: 'write' }, { consent: 'revoked' }])(
+    'leaves a GET alone once an admin sets %j',
+    async (change) => {
+      guard(404);
+      const { slug, operations } = await connect({ openapi, ...keyed(KEY) });
+      await permitry.ok('PATCH', `/operations/${operations.invoices.id}`, change);
+      guard(404);
+      await again(slug, KEY, { openapi });
+      expect(new Set(api.requests.map(({ path }) => path))).toEqual(new Set(['/', '/countries']));
+    },
+  );
+});
+
 describe('calls', () => {
   let slug, read, write;
   beforeAll(async () => {

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { Approval } from '@/generated/prisma/client';
+import type { Approval, Grant } from '@/generated/prisma/client';
 import type { ErrorBody } from '@/lib/rules/errors';
 import type { AuditEntry } from './audit/records';
 
@@ -13,6 +13,8 @@ interface EventMap {
   connectionHealthChanged: [connectionId: string, problem: ErrorBody | undefined];
   /** A provider would not renew a connection's OAuth grant. One process emits it, once. */
   signInEnded: [connectionId: string, problem: string];
+  /** This OAuth grant's row was deleted, and the change is committed. */
+  grantDropped: [grant: Grant];
   /** A call was put before the admins. One process emits it, once. */
   approvalRequested: [approval: Approval];
   /** A discovery saved these changes: the tools' names, by what happened to them. */

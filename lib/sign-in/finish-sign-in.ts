@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Grant } from '@/generated/prisma/client';
 import { findConnection } from '@/lib/connections/find';
-import { attachGrant } from '@/lib/connections/grants';
+import { attachGrant, changeGrantOf } from '@/lib/connections/grants';
 import { applyProof } from '@/lib/connections/save';
 import { inferAccess } from '@/lib/models/infer-access';
 import { openGrant, sealGrant } from '@/lib/platform/oauth/grant-store';
@@ -97,7 +97,7 @@ async function renewConnection(context: Context, grant: Grant, connectionId: str
       return testedAt ? undefined : session.discover(signal);
     },
   );
-  await context.change(async (transaction) => {
+  await changeGrantOf(context, slug, async (transaction) => {
     const current = await findConnection(transaction.db, slug);
     if (current.id !== connectionId) throw gone;
     await attachGrant(transaction, context.actor, current, grant.id);

@@ -351,6 +351,9 @@ describe('finding the provider', () => {
     [{ listed: ['a', 'b'], advertised: ['a', 'b', 'c'] }, 'a b'],
     [{ listed: ['a'], advertised: ['a', 'offline_access'] }, 'a offline_access'],
     [{ listed: [] }, undefined],
+    [{ advertised: ['a', 'offline_access'] }, undefined],
+    [{ advertised: ['openid', 'offline_access'] }, 'offline_access'],
+    [{ chosen: 'offline_access', advertised: ['a', 'offline_access'] }, 'offline_access'],
   ])('picks scopes from %j', async ({ chosen, challenged, listed, advertised }, expected) => {
     const { provider, setup } = await world(
       { metadata: () => ({ scopes_supported: advertised }) },
@@ -380,7 +383,63 @@ describe('finding the provider', () => {
   });
 });
 
+describe('revoking', () => {
+  const revoked = (provider) => provider.sentTo('/revoke').map(({ form }) => form.token);
+  const tokensOf = ({ refresh_token, access_token }) => [refresh_token, access_token];
+
+  it('ends a grant that is replaced, and then one that is deleted', async () => {
+    const { provider, setup } = await world();
+    const { slug, call } = await connectAgent(setup);
+    await signInAgain(slug);
+    await expect.poll(() => revoked(provider)).toEqual(tokensOf(provider.issued[0]));
+    await permitry.ok('PUT', `/connections/${slug}/setup`, { url: setup.url, keepCredential: true });
+    expect((await call()).status).toBe(200);
+    await permitry.ok('DELETE', `/connections/${slug}`);
+    await expect.poll(() => revoked(provider)).toEqual(provider.issued.flatMap(tokensOf));
+    expect(provider.accepts(provider.issued[1].access_token)).toBe(false);
+  });
+
+  it('spares a grant while another has the same client', async () => {
+    const { provider, setup } = await world();
+    const client = { clientId: 'ours', clientSecret: 'client-secret-5b1e' };
+    const [one, other] = [await connect(setup, client), await connect(setup, client)];
+    await signInAgain(one.slug);
+    await permitry.ok('DELETE', `/connections/${one.slug}`);
+    await signInAgain(other.slug);
+    await signInAgain(other.slug);
+    await permitry.ok('DELETE', `/connections/${other.slug}`);
+    await expect.poll(() => revoked(provider)).toContain(provider.issued.at(-1).access_token);
+    for (const spared of provider.issued.slice(0, 3))
+      expect(revoked(provider)).not.toContain(spared.refresh_token);
+    expect(provider.sentTo('/revoke')[0].headers.authorization).toBe(
+      `Basic ${btoa('ours:client-secret-5b1e')}`,
+    );
+  });
+
+  it('does not hold up a delete when the provider hangs', async () => {
+    const { provider, setup } = await world();
+    provider.revoke = () => {};
+    await permitry.ok('DELETE', `/connections/${(await connect(setup)).slug}`);
+    await expect.poll(() => revoked(provider)).toHaveLength(1);
+  });
+});
+
 describe('clients', () => {
+  it('takes only a typed client with a secret where the provider lists no PKCE method', async () => {
+    const { provider, setup } = await world({
+      metadata: () => ({ code_challenge_methods_supported: undefined }),
+    });
+    expect(await permitry.ok('POST', '/sign-ins', setup)).toMatchObject({
+      status: 'needs_client',
+      problem: expect.stringContaining('PKCE'),
+      authorizationUrl: null,
+    });
+    expect((await permitry.api('POST', '/sign-ins', { ...setup, clientId: 'ours' })).status).toBe(400);
+    const { slug } = await connect(setup, { clientId: 'ours', clientSecret: 'client-secret-5b1e' });
+    expect((await signInAgain(slug)).status).toBe(200);
+    expect(provider.sentTo('/register')).toEqual([]);
+  });
+
   const client = { clientId: 'typed-client_1', clientSecret: 'cs-4f1e9a77b2' };
 
   it.each([undefined, null, 'refused'])('asks for a client when registration is %s', async (registration) => {

@@ -129,7 +129,7 @@ export function HttpSetupForm({
         optional
         label="Test path"
         error={errors.testPath}
-        hint="A GET that needs the credential. Without one, a wrong credential may pass the check."
+        hint="A GET that needs the credential. Without one, the check tries a few of the API's reads."
       >
         <Input
           mono

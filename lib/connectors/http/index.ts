@@ -20,6 +20,7 @@ export const httpConnector = {
   prepare: prepareHttp,
   setupOf: httpSetupOf,
   secretValues: httpSecretValues,
+  testsWithReads: true,
   registration: {
     spec: httpSpec,
     editable: ({ spec, inputSchema }) => editableRequest(spec!, inputSchema),

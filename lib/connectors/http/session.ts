@@ -5,15 +5,26 @@ import { isSupplied } from '@/lib/rules/http/reserved-names';
 import type { HttpSpec } from '@/lib/rules/http/spec';
 import type { OperationDefinition } from '@/lib/rules/operation-definition';
 import { Scrubber } from '@/lib/rules/scrubber';
-import type { CallRequest, CallResult, Discovery, Grant, Link, Session } from '../connector';
+import type {
+  CallRequest,
+  CallResult,
+  CredentialEvidence,
+  Discovery,
+  Grant,
+  KnownRead,
+  Link,
+  Session,
+} from '../connector';
 import { openEndpoint } from '../endpoint';
 import { retryReads } from '../retry';
 import { clientCredentialsGrant } from './client-credentials';
 import { exchange, type Line, type Reply } from './exchange';
+import { harmlessReads } from './harmless-reads';
 import { type HttpRequest, planRequest, type Target } from './request';
-import { resultOf, statusLine } from './result';
+import { resultOf } from './result';
 import { type HttpSecret, httpSecretValues, type HttpSettings, suppliedBy } from './setup';
 import { encodePart } from './styles';
+import { answered, refusal, tryCredential } from './try-credential';
 
 type Attempt = Pick<CallRequest, 'access' | 'cancellation' | 'recheck'>;
 
@@ -33,36 +44,51 @@ export class HttpSession implements Session<HttpSpec> {
       secret.client?.type === 'client_credentials' ? clientCredentialsGrant(secret.client, link) : link.grant;
   }
 
-  /** An API's base address often has no page of its own, so without a test path any sign of life will do. */
-  async test(signal: AbortSignal): Promise<void> {
-    const { testPath } = this.link.settings;
+  /** An API's base address often has no page of its own, so there any sign of life will do. */
+  async test(signal: AbortSignal, reads: KnownRead<HttpSpec>[] = []): Promise<CredentialEvidence | void> {
+    const { settings, secret, limits } = this.link;
+    const { url } = this.#target;
+    const spec: HttpSpec | undefined = settings.testPath
+      ? { method: 'GET', path: settings.testPath, parameters: [] }
+      : undefined;
+    const reply = await this.#look(spec, signal);
+    const { status } = reply;
+    const said = answered(url.host, status, spec);
+    if (spec && (status === 401 || status === 403)) throw refusal(url.host, status, spec, false);
+    if (spec && status >= 400)
+      throw new PermitryError('upstream_error', `${said} Check the address and the test path.`);
+    if ([502, 503, 504].includes(status))
+      throw new PermitryError('upstream_error', `${said} Check that the API is running, then try again.`);
+    const movedTo = isRedirect(status) ? URL.parse(reply.header('location') ?? '') : null;
+    if (movedTo?.hostname === url.hostname) redirectTarget(url, movedTo.href, 0);
+
+    // A provider that issued a token has proven its credential already.
+    if (this.#grant || httpSecretValues(secret).length === 0) {
+      if (status === 401) throw refusal(url.host, status, spec, true);
+      return this.#grant && 'proven';
+    }
+    const stranger = new HttpSession({ ...this.link, secret: { headers: {}, addressParts: [] } });
+    // A slow read says nothing of the credential, and must not fail the test.
+    const inTime = AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(limits.testMs / 3))]);
+    return tryCredential(url.host, { spec, status }, harmlessReads(reads), async (read, as) => {
+      if (inTime.aborted) return undefined;
+      return (await (as === 'caller' ? this : stranger).#look(read, inTime).catch(() => undefined))?.status;
+    });
+  }
+
+  /** A GET whose body is dropped. With no spec, it goes to the address itself. */
+  async #look(spec: HttpSpec | undefined, signal: AbortSignal): Promise<Reply> {
     const { url } = this.#target;
     const cancellation = Cancellation.following(
       signal,
       () => new PermitryError('cancelled', 'The test was stopped.'),
     );
     const attempt = { access: 'read', cancellation, recheck: () => Promise.resolve() } as const;
-    const request = await planRequest(
-      { method: 'GET', path: testPath ?? '/', parameters: [] },
-      this.#target,
-    )({});
+    const request = await planRequest(spec ?? { method: 'GET', path: '/', parameters: [] }, this.#target)({});
     const line = { ...this.#line, headersOnly: true };
-    const reply = testPath
-      ? await this.#follow(request, attempt, line)
-      : await this.#send({ ...request, path: url.pathname + url.search }, attempt, line);
-
-    const answered = `${url.host} answered ${statusLine(reply.status)}${testPath ? ` for ${testPath}` : ''}.`;
-    if (reply.status === 401 || (testPath && reply.status === 403))
-      throw new PermitryError(
-        'upstream_unauthorized',
-        `${answered} Check the credential and how it is sent.${testPath ? '' : ' If this address turns down every credential, give a test path such as /me.'}`,
-      );
-    if (testPath && reply.status >= 400)
-      throw new PermitryError('upstream_error', `${answered} Check the address and the test path.`);
-    if ([502, 503, 504].includes(reply.status))
-      throw new PermitryError('upstream_error', `${answered} Check that the API is running, then try again.`);
-    const movedTo = isRedirect(reply.status) ? URL.parse(reply.header('location') ?? '') : null;
-    if (movedTo?.hostname === url.hostname) redirectTarget(url, movedTo.href, 0);
+    return spec
+      ? this.#follow(request, attempt, line)
+      : this.#send({ ...request, path: url.pathname + url.search }, attempt, line);
   }
 
   discover(): Promise<Discovery<HttpSpec>> {

@@ -6,6 +6,11 @@ import { redirectUriAt } from './own-client';
 import { reasonOf } from './replies';
 import type { Client, GrantSecret, Provider, Reach, SignInTarget } from './types';
 
+const OFFLINE = 'offline_access';
+const OPENID_SCOPE = /^(openid|profile|email|address|phone|offline_access)$/;
+const NEEDS_SECRET =
+  'The provider does not say that it supports PKCE, so a safe sign-in needs a client with a secret.';
+
 export interface Choices {
   clientId?: string | undefined;
   clientSecret?: string | undefined;
@@ -22,21 +27,25 @@ export async function beginAuthorization(
   publicUrl: string,
   reach: Reach,
 ): Promise<Beginning> {
-  const { provider, suggestedScope, offersOfflineAccess } = await locate(target, reach);
+  const found = await locate(target, reach);
+  const { provider } = found;
   const untouched = given.scope === undefined || given.scope === earlier?.askedScope;
   const chosenScope = untouched ? earlier?.chosenScope : given.scope;
   // A challenge may name only the scope that is lacking, so those that were asked for before are kept.
   const kept = untouched && earlier?.provider.issuer === provider.issuer ? earlier?.askedScope : undefined;
-  const scopes = new Set(
-    (chosenScope || `${kept ?? ''} ${suggestedScope ?? ''}`).split(/\s+/).filter(Boolean),
-  );
-  if (offersOfflineAccess) scopes.add('offline_access');
-  const scope = [...scopes].join(' ');
+  const scopes = scopesToAsk(chosenScope, `${kept ?? ''} ${found.suggestedScope ?? ''}`, found.offeredScopes);
+  const scope = scopes.join(' ');
 
   const { clientId, clientSecret } = given.clientId || !('clientId' in target) ? given : target;
-  const client = clientId
-    ? typedClient(clientId, clientSecret, provider)
-    : (typedBefore(earlier, provider) ?? (await obtainClient(provider, scope, publicUrl, reach)));
+  const typed = clientId ? typedClient(clientId, clientSecret, provider) : typedBefore(earlier, provider);
+  // Without PKCE, only a client secret keeps a stolen code from being redeemed.
+  if (found.mayIgnorePkce && !typed?.secret) {
+    if (!clientId) return { secret: { provider, chosenScope }, whyNoClient: NEEDS_SECRET };
+    throw new PermitryError('invalid_input', NEEDS_SECRET, {
+      fields: { clientSecret: 'is needed by this provider' },
+    });
+  }
+  const client = typed ?? (await obtainClient(provider, scope, publicUrl, reach));
   if ('whyNot' in client) return { secret: { provider, chosenScope }, whyNoClient: client.whyNot };
 
   const [state, verifier] = [oauth.generateRandomState(), oauth.generateRandomCodeVerifier()];
@@ -51,16 +60,33 @@ export async function beginAuthorization(
     scope,
     resource: provider.resource,
     // OpenID Connect ignores offline_access without it.
-    prompt: scopes.has('offline_access') && offersOfflineAccess ? 'consent' : undefined,
+    prompt: scopes.includes(OFFLINE) && found.offeredScopes.includes(OFFLINE) ? 'consent' : undefined,
   };
   for (const [name, value] of Object.entries(parameters)) if (value) url.searchParams.set(name, value);
   return { secret: { provider, client, chosenScope, askedScope: scope, verifier }, state, url: url.href };
 }
 
+/**
+ * Asking for no scope gets the provider's default ones (RFC 6749, section 3.3), and asking for `offline_access` alone
+ * would forfeit them. So it goes alone only to a provider that has no scopes of its own.
+ */
+function scopesToAsk(chosen: string | undefined, suggested: string, offered: string[]): string[] {
+  const scopes = new Set((chosen || suggested).split(/\s+/).filter(Boolean));
+  const namesRights = [...scopes].some((scope) => scope !== OFFLINE);
+  if (!chosen && !namesRights && !offered.every((scope) => OPENID_SCOPE.test(scope))) return [];
+  if (offered.includes(OFFLINE)) scopes.add(OFFLINE);
+  return [...scopes];
+}
+
 async function locate(target: SignInTarget, reach: Reach): Promise<Discovered> {
   if ('resourceUrl' in target) return discoverProvider(target, reach);
   const { authorizationUrl, tokenUrl, scope } = target;
-  return { provider: { authorizationUrl, tokenUrl }, suggestedScope: scope, offersOfflineAccess: false };
+  return {
+    provider: { authorizationUrl, tokenUrl },
+    suggestedScope: scope,
+    offeredScopes: [],
+    mayIgnorePkce: false,
+  };
 }
 
 /** A server may name a new provider at any time, and that one is never sent the old one's client secret. */

@@ -20,6 +20,7 @@ const providerMetadata = z.object({
   authorization_endpoint: webAddress,
   token_endpoint: webAddress,
   registration_endpoint: lenient(webAddress),
+  revocation_endpoint: lenient(webAddress),
   scopes_supported: names,
   code_challenge_methods_supported: names,
   token_endpoint_auth_methods_supported: names,
@@ -32,7 +33,9 @@ export interface Discovered {
   provider: Provider;
   /** What the challenge asks for, else what the resource lists. */
   suggestedScope: string | undefined;
-  offersOfflineAccess: boolean;
+  offeredScopes: string[];
+  /** Its metadata lists no PKCE method, so it may ignore the challenge. */
+  mayIgnorePkce: boolean;
 }
 
 /** Follows a server's challenge to its resource metadata (RFC 9728), and that to its provider's (RFC 8414). */
@@ -61,13 +64,17 @@ export async function discoverProvider(target: ProtectedResource, reach: Reach):
       authorizationUrl: metadata.authorization_endpoint,
       tokenUrl: metadata.token_endpoint,
       registrationUrl: metadata.registration_endpoint,
+      revocationUrl: isSafeFor(resourceUrl, metadata.revocation_endpoint)
+        ? metadata.revocation_endpoint
+        : undefined,
       namesItself: metadata.authorization_response_iss_parameter_supported === true,
       takesClientDocuments: metadata.client_id_metadata_document_supported === true,
       authMethods: metadata.token_endpoint_auth_methods_supported,
       resource: published?.resource,
     },
     suggestedScope: challenge.scope ?? published?.scopes_supported?.join(' '),
-    offersOfflineAccess: metadata.scopes_supported?.includes('offline_access') ?? false,
+    offeredScopes: metadata.scopes_supported ?? [],
+    mayIgnorePkce: !metadata.code_challenge_methods_supported,
   };
 }
 
@@ -120,6 +127,9 @@ async function ownProvider(server: URL, search: Search): Promise<ProviderMetadat
   return !found || new URL(found.issuer).origin === server.origin ? found : providerAt(found.issuer, search);
 }
 
+const isSafeFor = (server: URL, address: string | undefined) =>
+  !address || server.protocol !== 'https:' || new URL(address).protocol === 'https:';
+
 function requireSafe(metadata: ProviderMetadata, server: URL): void {
   const addresses = [
     metadata.issuer,
@@ -127,8 +137,8 @@ function requireSafe(metadata: ProviderMetadata, server: URL): void {
     metadata.token_endpoint,
     metadata.registration_endpoint,
   ];
-  const plain = addresses.find((address) => address && new URL(address).protocol === 'http:');
-  if (plain && server.protocol === 'https:') {
+  const plain = addresses.find((address) => !isSafeFor(server, address));
+  if (plain) {
     throw new PermitryError(
       'upstream_error',
       `The sign-in provider uses ${plain}, which is not encrypted. Ask the vendor to serve it over https.`,

@@ -104,3 +104,32 @@ export async function refreshTokens(
   if (FINAL.test(result.error)) return { refused: result.reason };
   throw new PermitryError('upstream_error', `The provider answered: ${result.reason}.`);
 }
+
+/** RFC 7009. Both tokens are named, since a provider need not end the access token with the refresh token. */
+export async function revokeTokens({ provider, client, tokens }: SignedIn, reach: Reach): Promise<void> {
+  const server = {
+    issuer: provider.issuer ?? provider.tokenUrl,
+    revocation_endpoint: provider.revocationUrl,
+  };
+  const statuses = [];
+  for (const [hint, token] of Object.entries({
+    refresh_token: tokens.refresh,
+    access_token: tokens.access,
+  })) {
+    if (!token) continue;
+    const response = await oauth.revocationRequest(
+      server,
+      { client_id: client.id },
+      authentication(client),
+      token,
+      {
+        ...through(reach),
+        additionalParameters: { token_type_hint: hint },
+      },
+    );
+    await response.body?.cancel();
+    statuses.push(response.status);
+  }
+  // A provider may refuse to revoke access tokens at all, so only the first answer counts.
+  if (statuses[0] !== 200) throw new PermitryError('upstream_error', `The provider answered ${statuses[0]}.`);
+}

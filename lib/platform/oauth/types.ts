@@ -22,6 +22,7 @@ export interface Provider {
   authorizationUrl: string;
   tokenUrl: string;
   registrationUrl?: string | undefined;
+  revocationUrl?: string | undefined;
   /** Whether it names itself when it sends a person back (RFC 9207). */
   namesItself?: boolean;
   takesClientDocuments?: boolean;
