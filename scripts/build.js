@@ -1,6 +1,6 @@
 import { packages } from './build/packages.js';
-import { prismaClient, runtimeBundle } from './build/runtime.js';
+import { prismaClient, replySchemas, runtimeBundle } from './build/runtime.js';
 import { bringUpToDate } from './build/steps.js';
 import { studioBuild } from './build/studio.js';
 
-await bringUpToDate(packages, prismaClient, runtimeBundle, studioBuild);
+await bringUpToDate(packages, prismaClient, runtimeBundle, replySchemas, studioBuild);

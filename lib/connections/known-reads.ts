@@ -7,7 +7,7 @@ const MOST_LOADED = 200;
 
 /**
  * The reads that a connection test may try: those of a saved connection, and those that a new setup brings.
- * One that is marked as a write, revoked or under any control is left out, whatever the new setup says of it.
+ * One that is marked as a write, revoked, held or under any control is left out, whatever the new setup says of it.
  */
 export async function knownReads(
   db: Queries,
@@ -18,13 +18,21 @@ export async function knownReads(
   const stored = connectionId
     ? await db.operation.findMany({
         where: { connectionId },
-        select: { id: true, name: true, access: true, consent: true, controls: true, withdrawn: true },
+        select: {
+          id: true,
+          name: true,
+          access: true,
+          consent: true,
+          twinOf: true,
+          controls: true,
+          withdrawn: true,
+        },
         orderBy: [{ testedAt: { sort: 'desc', nulls: 'last' } }, { name: 'asc' }],
       })
     : [];
   const usable = stored.filter(
-    ({ access, consent, controls, withdrawn }) =>
-      access === 'read' && consent !== 'revoked' && controls === null && !withdrawn,
+    ({ access, consent, twinOf, controls, withdrawn }) =>
+      access === 'read' && consent !== 'revoked' && !twinOf && controls === null && !withdrawn,
   );
   const rows = await db.operation.findMany({
     where: { id: { in: usable.slice(0, MOST_LOADED).map(({ id }) => id) } },

@@ -36,6 +36,14 @@ export const runtimeBundle = {
   },
 };
 
+/** @type {import('./steps.js').Step} */
+export const replySchemas = {
+  title: "Describing the API's replies",
+  inputs: ['dist/.stamp', 'scripts/build/reply-schemas.js'],
+  stamp: 'dist/.replies-stamp',
+  run: () => runNode(['scripts/build/reply-schemas.js']),
+};
+
 /** Lists the use cases for the CLI. */
 export const writeCommands = () => runNode(['dist/write-commands.js']);
 

@@ -1,52 +1,16 @@
 import { commandOf, type Endpoint, groupOf, pathFields, takesFiles } from '@/lib/rules/endpoints';
-import type { JsonSchema, ObjectSchema } from '@/lib/rules/operation-definition';
+import type { ObjectSchema } from '@/lib/rules/operation-definition';
 import { description, license, version } from '@/package.json';
 import { AGENT_ENDPOINTS } from './agent-endpoints';
 import { listEndpoints } from './catalogue';
+import { readReplies, type ReplyContent } from './replies';
 
 const JSON_TYPE = 'application/json';
 const FILES = { type: 'array', items: { type: 'string', contentMediaType: 'application/octet-stream' } };
 
-const text = (about: string) => ({ type: 'string', description: about });
-const named = (name: string): JsonSchema => ({ $ref: `#/components/schemas/${name}` });
-
-const COMPONENTS = {
-  securitySchemes: {
-    apiKey: { type: 'http', scheme: 'bearer', description: "A person's API key. It acts with their role." },
-    agentKey: {
-      type: 'http',
-      scheme: 'bearer',
-      description: "An agent's key, or a session key made with it.",
-    },
-  },
-  schemas: {
-    Page: {
-      type: 'object',
-      required: ['items', 'nextCursor'],
-      properties: {
-        items: { type: 'array', items: { type: 'object' } },
-        nextCursor: { type: ['string', 'null'], description: 'Null on the last page.' },
-      },
-    },
-    Error: {
-      type: 'object',
-      required: ['error'],
-      properties: {
-        error: {
-          type: 'object',
-          required: ['code', 'message'],
-          properties: {
-            code: text('Stable, such as invalid_input or not_found.'),
-            message: text('What happened and what to do next.'),
-            check: text('The check that refused a call.'),
-            callId: text('Finds the call in Activity.'),
-            fields: { type: 'object', additionalProperties: text('What is wrong with this field.') },
-          },
-        },
-      },
-    },
-  },
-  responses: { Error: { description: 'A failure.', content: { [JSON_TYPE]: { schema: named('Error') } } } },
+const securitySchemes = {
+  apiKey: { type: 'http', scheme: 'bearer', description: "A person's API key. It acts with their role." },
+  agentKey: { type: 'http', scheme: 'bearer', description: "An agent's key, or a session key made with it." },
 };
 
 function requestBodyOf(input: ObjectSchema, inPath: string[]) {
@@ -62,7 +26,7 @@ function requestBodyOf(input: ObjectSchema, inPath: string[]) {
   return { required: required.length > 0, content };
 }
 
-function operationOf(endpoint: Endpoint) {
+function operationOf(endpoint: Endpoint, reply: ReplyContent | undefined) {
   const { name, summary, method, path, role, input } = endpoint;
   const inPath = pathFields(path);
   const inQuery = method === 'GET' || method === 'DELETE';
@@ -75,12 +39,12 @@ function operationOf(endpoint: Endpoint) {
       description: schema.description as string | undefined,
       schema,
     }));
-  const success = input.properties?.cursor
-    ? { description: 'One page.', content: { [JSON_TYPE]: { schema: named('Page') } } }
-    : {
-        description: 'A JSON object. Where the summary says so, a stream of JSON Lines or a file.',
-        content: { [JSON_TYPE]: { schema: { type: 'object' } }, '*/*': {} },
-      };
+  const success = {
+    description: reply?.['application/x-ndjson']
+      ? 'JSON Lines. The schema is that of one line.'
+      : 'The reply.',
+    content: reply,
+  };
   return {
     operationId: name,
     summary,
@@ -99,14 +63,21 @@ export type OpenApiDocument = ReturnType<typeof openApiDocument>;
 
 export function openApiDocument(publicUrl: string) {
   const paths: Record<string, Record<string, OpenApiOperation>> = {};
+  const replies = readReplies();
   const byPath = listEndpoints().toSorted((a, b) => a.path.localeCompare(b.path, 'en'));
   for (const endpoint of [...AGENT_ENDPOINTS, ...byPath])
-    (paths[endpoint.path] ??= {})[endpoint.method.toLowerCase()] = operationOf(endpoint);
+    (paths[endpoint.path] ??= {})[endpoint.method.toLowerCase()] = operationOf(
+      endpoint,
+      replies[endpoint.name],
+    );
   return {
     openapi: '3.1.0',
     info: { title: 'Permitry', version, description, license: { name: license, identifier: license } },
     servers: [{ url: `${publicUrl}/api/v1` }],
     paths,
-    components: COMPONENTS,
+    components: {
+      securitySchemes,
+      responses: { Error: { description: 'A failure.', content: replies.failure } },
+    },
   };
 }

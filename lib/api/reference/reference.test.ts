@@ -1,12 +1,15 @@
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { KEY_PREFIX } from '@/lib/platform/credentials/keys';
 import { USE_CASES } from '@/lib/use-case/registry';
+import { replySchemas } from '@/scripts/build/runtime.js';
+import { bringUpToDate } from '@/scripts/build/steps.js';
 import { MCP_CLIENTS } from '@/testing/mcp-clients';
 import { startMcpUpstream, tool, writeTool } from '@/testing/mcp-upstream';
 import { ADMIN_KEY, startPermitry } from '@/testing/permitry';
 import { restClient } from '@/testing/rest-client';
+import { fillInstall } from '@/testing/stored-data/fill-install';
 import { AgentRoutes } from '../agent/routes';
 
 const TOKEN = 'token-71c0de5ab9e24f68';
@@ -24,6 +27,7 @@ afterAll(async () => {
 describe('the OpenAPI document', () => {
   let document, operations;
   beforeAll(async () => {
+    await bringUpToDate(replySchemas);
     document = await restClient(permitry.url).ok('GET', '/openapi.json');
     operations = Object.entries(document.paths).flatMap(([path, methods]) =>
       Object.entries(methods).map(([method, operation]) => ({
@@ -58,6 +62,53 @@ describe('the OpenAPI document', () => {
     expect(Object.keys(schema.properties)).toEqual(
       expect.arrayContaining(['name', 'url', 'connectionString']),
     );
+  });
+
+  test('describes every field of the real replies', async () => {
+    // The document leaves room for fields to come. Here none may go undescribed.
+    const closed = (schema) =>
+      JSON.parse(JSON.stringify(schema), (_key, node) =>
+        node?.type === 'object' ? { additionalProperties: false, ...node } : node,
+      );
+    const ajv = new Ajv2020({ allowUnionTypes: true, validateFormats: false });
+    const fixedFirst = operations.toSorted((a, b) => a.path.split('{').length - b.path.split('{').length);
+    const checked = new Set();
+    const send = globalThis.fetch;
+    const spy = vi.spyOn(globalThis, 'fetch').mockImplementation(async (url: string, init) => {
+      const reply = await send(url, init);
+      const [, asked] = url.split('?')[0].split(`${permitry.url}/api/v1`);
+      if (!asked || !reply.headers.get('content-type').startsWith('application/json')) return reply;
+      const { operationId, responses } = fixedFirst.find(
+        ({ method, path }) =>
+          method === init.method && new RegExp(`^${path.replace(/\{\w+\}/g, '[^/]+')}$`).test(asked),
+      );
+      const { content } = reply.ok ? responses[200] : document.components.responses.Error;
+      ajv.validate(closed(content['application/json'].schema), await reply.clone().json());
+      expect.soft(ajv.errors, operationId).toBeNull();
+      if (reply.ok) checked.add(operationId);
+      return reply;
+    });
+    onTestFinished(() => spy.mockRestore());
+
+    onTestFinished((await fillInstall(permitry)).close);
+    const { echo } = await permitry.operationsOf('shop');
+    const agent = await permitry.agentWith([echo]);
+    await agent.call(echo.toolName, { text: 'Hello' });
+    await agent.ok('POST', '/sessions', {});
+    await agent.ok('PUT', '/runs/one', { labels: { team: 'sales' } });
+    await permitry.ok('POST', '/paste', { text: 'https://mcp.example.com/mcp' });
+    await permitry.ok('POST', '/connections/shop/discover');
+    await permitry.ok('PATCH', '/connections/shop', { description: 'Sells.' });
+    const [record] = (await permitry.ok('GET', '/activity')).items;
+    const slugs = { connections: 'shop', agents: agent.slug, functions: 'look-up' };
+    const ids = { operations: echo.id, activity: record.id };
+    for (const { method, path, ...operation } of operations) {
+      const [, area] = path.split('/');
+      const filled = path.replace('{slug}', slugs[area]).replace('{id}', ids[area]).replace('{version}', '1');
+      if (method === 'GET') await (operation['x-role'] === 'agent' ? agent : permitry).api('GET', filled);
+    }
+    await permitry.ok('DELETE', '/connections/desk');
+    expect(checked.size).toBeGreaterThan(60);
   });
 
   test('has every route that takes an agent key', () => {
