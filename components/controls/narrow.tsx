@@ -16,6 +16,7 @@ import {
   SkeletonRows,
   Textarea,
 } from '@/components/ui';
+import { pathsInside, schemaAt } from '@/lib/rules/argument-paths';
 import { messageOf } from '@/lib/rules/errors';
 import { own } from '@/lib/rules/json';
 import {
@@ -126,8 +127,11 @@ interface NarrowProps {
 }
 
 function NarrowForm({ slug, operationId, onDone, saved }: NarrowProps & { saved: Data<'getNarrowing'> }) {
-  const { properties = {} } = saved.inputSchema as ObjectSchema;
-  const names = Object.keys({ ...properties, ...saved.rules });
+  const schema = saved.inputSchema as ObjectSchema;
+  const topLevel = Object.keys(schema.properties ?? {});
+  const [added, setAdded] = useState<string[]>([]);
+  const names = [...new Set([...topLevel, ...Object.keys(saved.rules), ...added])];
+  const inside = topLevel.flatMap((name) => pathsInside(schema, name)).filter((path) => !names.includes(path));
   const [edits, setEdits] = useState<Record<string, RuleText>>({});
   const [unreadable, setUnreadable] = useState<{ name: string; problem: string }>();
   const save = useChange('narrowAssignment', {
@@ -142,7 +146,7 @@ function NarrowForm({ slug, operationId, onDone, saved }: NarrowProps & { saved:
     for (const name of names) {
       try {
         const edit = own(edits, name);
-        const rule = edit ? toRule(edit, own(properties, name)) : own(saved.rules, name);
+        const rule = edit ? toRule(edit, schemaAt(schema, name)) : own(saved.rules, name);
         if (rule) rules[name] = rule;
       } catch (error) {
         return setUnreadable({ name, problem: messageOf(error) });
@@ -168,14 +172,24 @@ function NarrowForm({ slug, operationId, onDone, saved }: NarrowProps & { saved:
           <Argument
             key={name}
             name={name}
-            schema={own(properties, name)}
-            text={own(edits, name) ?? toText(own(saved.rules, name), own(properties, name))}
+            schema={schemaAt(schema, name)}
+            text={own(edits, name) ?? toText(own(saved.rules, name), schemaAt(schema, name))}
             setByAdmin={own(saved.setByAdmin, name)}
             problem={unreadable?.name === name ? unreadable.problem : undefined}
             onChange={(text) => setEdits({ ...edits, [name]: text })}
           />
         ))}
       </fieldset>
+      {inside.length > 0 && !blocked && (
+        <Field label="A field inside an argument" hint="Adds it to the list above.">
+          <Select value="" onChange={({ target }) => setAdded([...added, target.value])}>
+            <option value="">Choose a field</option>
+            {inside.map((path) => (
+              <option key={path}>{path}</option>
+            ))}
+          </Select>
+        </Field>
+      )}
       <ErrorNotice error={save.error} />
       <Actions>
         <DialogCancel />

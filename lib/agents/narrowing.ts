@@ -56,7 +56,7 @@ const argumentRule = z
 
 export const rulesInput = z
   .record(z.string().max(512), argumentRule)
-  .describe('A rule for each narrowed argument, by its name.');
+  .describe('A rule for each narrowed argument, by its name. A dotted path, such as `body.customer`, names a field inside one.');
 export const narrowingInput = z
   .record(z.uuid().toLowerCase(), rulesInput)
   .describe('The argument rules of every narrowed operation, by its id.');
@@ -106,7 +106,7 @@ export async function changeNarrowing(
     for (const name of new Set([...Object.keys(was), ...Object.keys(is)])) {
       const rule = own(is, name);
       if (sameJson(own(was, name), rule) && !statesAll) continue;
-      const problem = rule && ruleProblem(definition.inputSchema, name, rule);
+      const problem = ruleProblem(definition.inputSchema, name, is);
       if (problem)
         throw new PermitryError(
           'invalid_input',

@@ -1,13 +1,24 @@
 import { schemaProblems } from '@/lib/platform/validation/validator';
+import { pathsInside, schemaAt } from '@/lib/rules/argument-paths';
 import { own } from '@/lib/rules/json';
-import { type ArgumentRule, isList, itemSchemaOf, typesOf } from '@/lib/rules/narrowing';
+import { type ArgumentRules, isList, itemSchemaOf, typesOf } from '@/lib/rules/narrowing';
 import type { ObjectSchema } from '@/lib/rules/operation-definition';
 
+const isInside = (schema: ObjectSchema, path: string, outer: string) =>
+  path.startsWith(`${outer}.`) && pathsInside(schema, outer).includes(path) && !own(schema.properties, path);
+
 /** Why no call could pass the rule, if that is so. Reads after the argument's name. */
-export function ruleProblem(schema: ObjectSchema, name: string, rule: ArgumentRule): string | undefined {
-  const property = own(schema.properties, name);
-  if (!property)
-    return `is not one of its parameters (${Object.keys(schema.properties ?? {}).join(', ') || 'it has none'})`;
+export function ruleProblem(schema: ObjectSchema, name: string, rules: ArgumentRules): string | undefined {
+  const [property, rule] = [schemaAt(schema, name), own(rules, name)];
+  if (!rule) return undefined;
+  if (!property) {
+    const [argument = ''] = name.split('.');
+    const inside = pathsInside(schema, argument);
+    const known = inside.length > 0 ? inside : Object.keys(schema.properties ?? {});
+    return `is not one of its parameters (${known.join(', ') || 'it has none'})`;
+  }
+  const overlapping = Object.keys(rules).find((other) => isInside(schema, name, other) || isInside(schema, other, name));
+  if (overlapping !== undefined) return `overlaps the rule on ${overlapping}, so keep one of them`;
   const types = typesOf(itemSchemaOf(property));
   const takes = (...wanted: string[]) => types.length === 0 || wanted.some((type) => types.includes(type));
   if (rule.label !== undefined)

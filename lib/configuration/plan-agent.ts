@@ -53,7 +53,7 @@ async function checkNarrowing(
     const { inputSchema } = (await plannedOperation(plan, toolName)).definition;
     for (const [name, rule] of Object.entries(rules)) {
       const problem =
-        !sameJson(own(own(before, toolName), name), rule) && ruleProblem(inputSchema, name, rule);
+        !sameJson(own(own(before, toolName), name), rule) && ruleProblem(inputSchema, name, rules);
       if (problem) throw invalid(`${toolName} cannot be narrowed like that: ${name} ${problem}.`);
     }
   }

@@ -205,6 +205,71 @@ describe('narrowing', () => {
     expect(api.last().path).toBe('/v2/invoices?customer=7');
   });
 
+  async function httpOperation(spec, rules) {
+    const api = await startHttpUpstream();
+    servers.push(api);
+    const { slug } = await permitry.ok('POST', '/connections', { type: 'http', name: 'Orders', url: api.url });
+    const parameters = spec.parameters.map((parameter) => ({ ...parameter, description: 'Matters.' }));
+    const order = await permitry.ok('POST', `/connections/${slug}/operations`, {
+      name: 'order',
+      description: 'Orders.',
+      spec: { method: 'POST', path: '/orders', ...spec, parameters },
+    });
+    const agent = await permitry.agentWith([order], { narrowing: { [order.id]: rules } });
+    return { api, agent, operations: { order }, call: (values) => agent.call(order.toolName, values) };
+  }
+  const objectOf = (properties) => ({ type: 'object', properties });
+
+  test('a rule reaches a field inside an argument, and in every item of a list', async () => {
+    const lines = { type: 'array', items: objectOf({ count: { type: 'integer' } }) };
+    const schema = objectOf({ customer: objectOf({ id: { type: 'string' } }), lines });
+    const rules = { 'body.customer.id': { fixed: 'c-7' }, 'body.lines.count': { max: 5 } };
+    const system = await httpOperation({ parameters: [{ name: 'body', in: 'body', schema }] }, rules);
+    const { api, agent, call } = system;
+    const sent = api.requests.length;
+    for (const body of [
+      { lines: [{ count: 1 }], customer: { id: 'c-9' } },
+      { lines: [{ count: 1 }], customer: { ID: 'c-9' } },
+      { lines: [{ count: 1 }], Customer: { id: 'c-9' } },
+      { lines: [{ count: 1 }], customer: 'c-9' },
+      { lines: [{ count: 1 }, { count: 6 }] },
+      { lines: [{ count: 1 }, {}] },
+      { lines: [] },
+      '{"lines": [{"count": 6}]}',
+    ])
+      expect((await call({ body })).body.error.message).toContain('is narrowed');
+    expect(api.requests).toHaveLength(sent);
+    await call({ body: { lines: [{ count: 5 }] } });
+    expect(JSON.parse(api.last().body)).toEqual({ lines: [{ count: 5 }], customer: { id: 'c-7' } });
+    const { properties } = (await agent.tools())[0].inputSchema.properties.body;
+    expect([properties.customer.properties, properties.lines.items.properties.count.maximum]).toEqual([{}, 5]);
+
+    for (const [other, status, words] of [
+      [{ 'body.lines.count': { max: 5 } }, 403, 'Only an admin can loosen'],
+      [{ ...rules, 'body.customer': { fixed: { id: 'c-9' } } }, 400, 'overlaps the rule on body.customer.id'],
+      [{ ...rules, 'body.custmer': { fixed: 1 } }, 400, 'body.customer, body.lines, body.customer.id'],
+    ])
+      expect(await narrow(operator, system, 'order', other)).toMatchObject({ status, text: expect.stringContaining(words) });
+  });
+
+  test.each([
+    ['a body', { parameters: [{ name: 'customer', in: 'query' }, { name: 'extra', in: 'body', schema: { type: 'object' } }] }],
+    ['a query', { parameters: [{ name: 'customer', in: 'field' }, { name: 'extra', in: 'query', schema: { type: 'object' } }] }],
+    [
+      'a form',
+      {
+        contentType: 'application/x-www-form-urlencoded',
+        parameters: [{ name: 'customer', in: 'field' }, { name: 'extra', in: 'field', explode: true, schema: objectOf({ customer: {} }) }],
+      },
+    ],
+  ])('an object in %s cannot bring a second value for a narrowed argument', async (_, spec) => {
+    const { api, call } = await httpOperation(spec, { customer: { fixed: 'c-7' } });
+    for (const name of ['customer', 'Customer', 'customer[]'])
+      expect((await call({ extra: { [name]: 'c-9' } })).status).toBe(400);
+    expect((await call({ extra: { note: 'Hello' } })).status).toBe(200);
+    expect(api.requests.map(({ path, body }) => `${path} ${body}`).join()).not.toContain('c-9');
+  });
+
   test('a rule that no call could pass is refused, and one whose argument has gone denies', async () => {
     const system = await setUp();
     for (const [rules, words] of [

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { schemaProblems } from '@/lib/platform/validation/validator';
 import { applyControls, loosened } from './controls';
 import { stringifyJson } from './json';
-import { isWithin, narrowArguments, narrowSchema } from './narrowing';
+import { narrowArguments } from './narrow-arguments';
+import { isWithin, narrowSchema } from './narrowing';
 
 const SEEDED = { seed: 6, numRuns: 300 };
 const small = fc.integer({ min: 0, max: 5 });
@@ -66,6 +67,43 @@ test.each([
   expect(stringifyJson(sent({ n: { label: 'a' } }, {}, { a }, { type: 'object', properties: { n } }))).toBe(
     `{"n":${json}}`,
   );
+});
+
+const inner = { type: 'object', properties: { n: { type: 'number' }, other: {} } };
+const nested = (body) => ({ type: 'object', properties: { body }, $defs: { inner } });
+const NESTINGS = {
+  'an object': nested(inner),
+  'a reference that may be null': nested({ anyOf: [{ $ref: '#/$defs/inner' }, { type: 'null' }] }),
+  'a list': nested({ type: 'array', items: { $ref: '#/$defs/inner' } }),
+};
+const bodies = fc.letrec((tie) => ({
+  value: fc.oneof({ maxDepth: 2 }, small, fc.constantFrom(null, '{"n":9}'), tie('object'), fc.array(tie('value'), { maxLength: 2 })),
+  object: fc.dictionary(fc.constantFrom('n', 'n', 'N', 'other'), fc.oneof(small, small, tie('value')), { maxKeys: 2, noNullPrototype: true }),
+}));
+
+test.each(Object.entries(NESTINGS))('a rule inside %s holds for all that is sent, and refuses nothing that the schema shows', (_, of) => {
+  let passed = 0;
+  fc.assert(
+    fc.property(rule, fc.array(fc.oneof(bodies.value, bodies.object, fc.array(bodies.object)), { minLength: 20 }), (n, tried) => {
+      const shown = narrowSchema(of, { 'body.n': n });
+      for (const given of [{}, ...tried.map((body) => ({ body }))]) {
+        const values = sent({ 'body.n': n }, given, undefined, of);
+        if (schemaProblems(shown, JSON.stringify(given)).length === 0) expect(values).toBeDefined();
+        if (!values) continue;
+        passed++;
+        expect([values.body].flat()).not.toEqual([]);
+        for (const { other: _other, ...item } of [values.body].flat()) expect(sent({ n }, item)).toEqual(item);
+      }
+    }),
+    { ...SEEDED, numRuns: 25 },
+  );
+  expect(passed).toBeGreaterThan(10);
+});
+
+test('a name that holds a dot is an argument before it is a path, and a rule inside a fixed object denies', () => {
+  const dotted = { type: 'object', properties: { 'body.n': {}, body: inner } };
+  expect(sent({ 'body.n': { fixed: 1 } }, {}, {}, dotted)).toEqual({ 'body.n': 1 });
+  expect(sent({ body: { fixed: {} }, 'body.other': { fixed: 1 } }, {}, {}, dotted)).toBeUndefined();
 });
 
 test('names that every object has are no labels or parameters', () => {

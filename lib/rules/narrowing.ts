@@ -1,5 +1,5 @@
-import { PermitryError } from './errors';
-import { isJsonObject, type JsonObject, own, parseJson, sameJson, stringifyJson } from './json';
+import { fieldsOf, firstStep, shapesOf } from './argument-paths';
+import { isJsonObject, parseJson, sameJson, stringifyJson } from './json';
 import type { JsonSchema, ObjectSchema } from './operation-definition';
 
 /** Exactly one of `fixed`, `label`, `oneOf` and a range. */
@@ -12,7 +12,7 @@ export interface ArgumentRule {
   max?: number;
 }
 
-/** By argument name. */
+/** By argument name, or by a dotted path to a field inside one. */
 export type ArgumentRules = Record<string, ArgumentRule>;
 /** By operation id. */
 export type Narrowing = Record<string, ArgumentRules>;
@@ -20,9 +20,8 @@ export type Narrowing = Record<string, ArgumentRules>;
 const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
 const LONGEST_LIST = 500;
 
-/** Names come from servers and callers, so `constructor` must find nothing. */
 /** Permitry fills these in, so the agent does not see them. */
-const isSupplied = (rule: ArgumentRule) => rule.fixed !== undefined || rule.label !== undefined;
+export const isSupplied = (rule: ArgumentRule) => rule.fixed !== undefined || rule.label !== undefined;
 
 /** The schema itself and its alternatives, which is how servers write "or null". */
 const variantsOf = (schema: unknown): JsonSchema[] =>
@@ -49,7 +48,7 @@ export function typedValue(text: string, schema: unknown): unknown {
 }
 
 /** Whether a list or range holds the value. An empty list of values is out, since systems read it as "all". */
-function holds(rule: ArgumentRule, value: unknown): boolean {
+export function holds(rule: ArgumentRule, value: unknown): boolean {
   const { oneOf, min = -Infinity, max = Infinity } = rule;
   const items: unknown[] = Array.isArray(value) ? value : [value];
   const holdsItem = (item: unknown) =>
@@ -94,72 +93,35 @@ function restrict({ default: _, ...schema }: JsonSchema, rule: ArgumentRule): Js
   };
 }
 
-/** The schema that the agent sees: what `narrowArguments` lets through. */
-export function narrowSchema(schema: ObjectSchema, rules: ArgumentRules): ObjectSchema {
-  const required = new Set(schema.required);
-  const properties = Object.entries(schema.properties ?? {}).flatMap(
-    ([name, property]): [string, JsonSchema][] => {
-      const rule = own(rules, name);
-      if (!rule) return [[name, property]];
-      if (isSupplied(rule)) {
-        required.delete(name);
-        return [];
-      }
+function narrowObject(schema: JsonSchema, rules: [path: string, ArgumentRule][], root: JsonSchema) {
+  const fields = fieldsOf(schema, root);
+  const shown = new Map(Object.entries(fields));
+  const objects = (schema === root ? [root] : shapesOf(schema, root)).filter(({ properties }) => properties);
+  const required = new Set(objects.length === 1 ? (objects[0]?.required as string[] | undefined) : []);
+  const inside = new Map<string, typeof rules>();
+  for (const [path, rule] of rules) {
+    const { name, schema: field, rest } = firstStep(fields, path) ?? {};
+    if (name === undefined || !field) continue;
+    if (rest !== undefined) inside.set(name, [...(inside.get(name) ?? []), [rest, rule]]);
+    else if (isSupplied(rule)) {
+      required.delete(name);
+      shown.delete(name);
+    } else {
       required.add(name);
-      return [[name, restrict(property, rule)]];
-    },
-  );
-  return {
-    ...schema,
-    properties: Object.fromEntries(properties),
-    required: [...required],
-    additionalProperties: false,
-  };
-}
-
-/** The arguments to send, or a refusal that says what the agent may do instead. */
-export function narrowArguments(
-  { toolName, schema, rules }: { toolName: string; schema: ObjectSchema; rules: ArgumentRules },
-  given: JsonObject,
-  sessionLabels: Record<string, string> | undefined,
-): JsonObject {
-  const refuse = (why: string) =>
-    new PermitryError('refused', `${toolName} is narrowed for this agent: ${why}`);
-
-  // A system may read `Channel` as `channel`, so only declared names pass.
-  const undeclared = Object.keys(given).find((name) => !own(schema.properties, name));
-  if (undeclared !== undefined)
-    throw new PermitryError(
-      'invalid_arguments',
-      `${toolName} is narrowed for this agent: ${undeclared.slice(0, 100)} is not one of its parameters. Leave it out.`,
-    );
-
-  function suppliedBy({ fixed, label }: ArgumentRule, property: JsonSchema): unknown {
-    if (label === undefined) return fixed;
-    const text = own(sessionLabels, label);
-    if (text === undefined)
-      throw refuse(
-        `it needs a session key with the label ${label}. The backend that runs the agent can make one.`,
-      );
-    const value = typedValue(text, itemSchemaOf(property));
-    return isList(property) ? [value] : value;
-  }
-
-  const values = new Map(Object.entries(given));
-  for (const [name, rule] of Object.entries(rules)) {
-    const property = own(schema.properties, name);
-    if (!property)
-      throw refuse(
-        `its rule is on ${name}, which is no longer a parameter. An operator can narrow it again on Resources.`,
-      );
-    if (isSupplied(rule)) {
-      const value = suppliedBy(rule, property);
-      if (values.has(name) && !sameJson(values.get(name), value))
-        throw refuse(`${name} is set for you and cannot be changed. Leave it out.`);
-      values.set(name, value);
-    } else if (!holds(rule, values.get(name))) {
-      throw refuse(`${name} is required and ${describeRule(rule)}.`);
+      shown.set(name, restrict(field, rule));
     }
   }
-  return Object.fromEntries(values);
+  for (const [name, within] of inside) {
+    const { description, ...field } = fields[name] ?? {};
+    const object = { type: 'object', ...narrowObject(field, within, root) };
+    shown.set(name, { description, ...(isList(field) ? { type: 'array', minItems: 1, items: object } : object) });
+    if (isList(field) || object.required.length > 0) required.add(name);
+  }
+  const properties: Record<string, JsonSchema> = Object.fromEntries(shown);
+  return { properties, required: [...required], additionalProperties: false };
+}
+
+/** The schema that the agent sees: what `narrowArguments` lets through. */
+export function narrowSchema(schema: ObjectSchema, rules: ArgumentRules): ObjectSchema {
+  return { ...schema, ...narrowObject(schema, Object.entries(rules), schema) };
 }

@@ -106,7 +106,7 @@ function leadsBackTo(start: JsonSchema, root: JsonSchema): boolean {
   return node !== undefined;
 }
 
-function resolve(root: JsonSchema, reference: unknown): JsonSchema | undefined {
+export function resolve(root: JsonSchema, reference: unknown): JsonSchema | undefined {
   if (typeof reference !== 'string' || !/^#(\/|$)/.test(reference)) return undefined;
   const target = decodePart(reference)
     .split('/')

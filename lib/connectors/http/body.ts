@@ -50,6 +50,8 @@ export async function buildBody(
   };
   refuseReserved(whole ?? 'The body', Object.keys(value));
   if (kind === 'multipart') return multipart(fields);
+  // An exploded object must not bring a second value for a field of the form.
+  const declared = new Set(parameters.map(({ name }) => name.toLowerCase()));
   const pairs = fields.flatMap(([field, item]) => {
     // With no style given, OpenAPI sends an object in a form as JSON.
     const plain = field.style === undefined && field.explode === undefined && isJsonObject(item);
@@ -58,6 +60,8 @@ export async function buildBody(
       field.name,
       written.map(([name]) => name),
     );
+    const taken = written.find(([name]) => name !== field.name && declared.has(name.toLowerCase()));
+    if (taken) throw badArgument(field.name, `cannot set ${taken[0]}`);
     return written;
   });
   return { contentType, content: joinPairs(pairs) };

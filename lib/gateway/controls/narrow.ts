@@ -1,4 +1,5 @@
-import { type ArgumentRules, narrowArguments } from '@/lib/rules/narrowing';
+import { narrowArguments } from '@/lib/rules/narrow-arguments';
+import type { ArgumentRules } from '@/lib/rules/narrowing';
 import type { Caller } from '../caller';
 import { versionOf } from '../decide';
 import type { Call } from '../invoke';
