@@ -1,6 +1,7 @@
 import { type Config, readConfig } from '@/lib/platform/config';
 import { type Runtime, startRuntime } from '@/lib/runtime';
 import { exitWith } from './exit';
+import { guardNextServer } from './guard-next-server';
 
 /** Next's bundle shares no modules with this one, so it finds the runtime here. */
 const RUNTIME = Symbol.for('permitry.runtime');
@@ -20,7 +21,10 @@ export async function announce(runtime: Runtime): Promise<void> {
 /** For plain `next start`, where no server of ours has started the runtime. */
 export async function bootInsideNext(): Promise<void> {
   try {
-    const runtime = await boot(readConfig(process.env));
+    const config = readConfig(process.env);
+    const starting = boot(config);
+    guardNextServer(config, starting);
+    const runtime = await starting;
     // Next's own handlers would end the process before the last audit records are stored.
     process.removeAllListeners('SIGTERM').removeAllListeners('SIGINT');
     stopOnSignal(() => runtime.stop());

@@ -6,6 +6,7 @@ import { type Config, readConfig } from '@/lib/platform/config';
 import { codeOf, messageOf, PermitryError } from '@/lib/rules/errors';
 import { announce, boot, stopOnSignal } from './boot';
 import { studioListener } from './studio';
+import { isGatewayPath } from './studio-requests';
 
 /** Longer than the idle limit of common proxies, so that they never reuse a socket as it closes. */
 const KEEP_ALIVE_MS = 125_000;
@@ -45,11 +46,6 @@ export async function serve({ dev = false }: { dev?: boolean }): Promise<void> {
     await closed;
   });
   await announce(await ready);
-}
-
-/** These skip Next's router, which costs more than a whole call. */
-function isGatewayPath(url = ''): boolean {
-  return url.startsWith('/api/') && !url.startsWith('/api/auth/');
 }
 
 async function listen(server: Server, { host, port }: Config): Promise<number> {

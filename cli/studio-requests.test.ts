@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { admitsBody, settleForwardedHeaders } from './studio-requests';
+import { admitsBody, isListenedFor, settleForwardedHeaders } from './studio-requests';
 
 const runtime = { sessions: { personOf: async (cookie) => (cookie === 'signed-in' ? {} : undefined) } };
 async function answer(request, response) {
@@ -26,6 +26,17 @@ test.each([false, true])('only a signed-in person may send a large body (chunked
   expect(await send(1000, { chunked })).toBe('1000');
   expect(await send(500_000, { chunked })).toBe('refused');
   expect(await send(500_000, { chunked, cookie: 'signed-in' })).toBe('500000');
+});
+
+test.each([
+  ['127.0.0.1', '::ffff:127.0.0.1', true],
+  ['127.0.0.1', '::1', true],
+  ['127.0.0.1', '::ffff:10.0.0.5', false],
+  ['localhost', '10.0.0.5', false],
+  ['0.0.0.0', '10.0.0.5', true],
+  ['10.0.0.5', '10.0.0.5', true],
+])('set to listen on %s, a request that arrives at %s is answered: %s', (host, arrivedAt, answered) => {
+  expect(isListenedFor(arrivedAt, { host })).toBe(answered);
 });
 
 test('forwarded headers count only behind a trusted proxy', () => {

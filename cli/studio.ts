@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import type { IncomingMessage, RequestListener, Server, ServerResponse } from 'node:http';
+import type { RequestListener, Server } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { type Config, localUrl } from '@/lib/platform/config';
 import { packageRoot } from '@/lib/platform/paths';
 import type { Runtime } from '@/lib/runtime';
-import { admitsBody, settleForwardedHeaders } from './studio-requests';
+import { guardStudio } from './studio-requests';
 
 interface StudioOptions {
   server: Server;
@@ -17,26 +17,10 @@ interface StudioOptions {
 /** Next loads with the first page, so a replica that serves only agents never pays for it. */
 export function studioListener(options: StudioOptions): RequestListener {
   let handler: ReturnType<typeof loadNext> | undefined;
-
-  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (!(await admitsBody(request, options.runtime))) {
-      response
-        .writeHead(413, { 'content-type': 'text/plain', connection: 'close' })
-        .end('Sign in to send this much.');
-      return;
-    }
-    settleForwardedHeaders(request.headers, options.config);
+  return guardStudio(options.runtime, async (request, response) => {
     const handle = await (handler ??= loadNext(options));
     await handle(request, response);
-  }
-
-  return (request, response) => {
-    answer(request, response).catch((error: unknown) => {
-      options.runtime.services.log.error({ err: error }, 'The Studio could not answer');
-      if (!response.headersSent) response.writeHead(500, { 'content-type': 'text/plain' });
-      response.end('The Studio could not answer. The server’s log says why.');
-    });
-  };
+  });
 }
 
 async function loadNext({ server, config, dev }: StudioOptions) {

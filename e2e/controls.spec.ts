@@ -15,6 +15,27 @@ async function chat(product: Product, name: string) {
   return { upstream, admin, slug, operations, agent, call };
 }
 
+test('a field inside an argument is narrowed', async ({ page, product }) => {
+  const api = await startHttpUpstream();
+  const admin = restClient(product.url, product.adminKey);
+  const { slug } = await admin.ok('POST', '/connections', { type: 'http', name: 'Nested orders', url: api.url });
+  const schema = { type: 'object', properties: { customer: { type: 'integer' }, note: { type: 'string' } } };
+  const spec = { method: 'POST', path: '/orders', parameters: [{ name: 'body', in: 'body', description: 'The order.', schema }] };
+  const order = await admin.ok('POST', `/connections/${slug}/operations`, { name: 'order', description: 'Orders.', spec });
+  const agent = await admin.agentWith([order]);
+
+  await open(page, `/agents/${agent.slug}?show=assigned`);
+  await button(page, `Narrow ${order.toolName}`).click();
+  const sheet = page.getByRole('dialog');
+  await sheet.getByLabel('A field inside an argument').selectOption('body.customer');
+  await sheet.getByLabel('Rule for body.customer').selectOption('Fixed');
+  await sheet.getByLabel('Value', { exact: true }).fill('7');
+  await screenshots(page, 'narrow-inside');
+  await button(sheet, 'Save in the draft').click();
+  await expect(page.getByRole('table')).toContainText('body.customer is fixed to 7');
+  await api.close();
+});
+
 test('an assignment is narrowed, and an agent and a connection are limited and paused', async ({
   page,
   product,

@@ -95,6 +95,8 @@ testAlone('plain `next start` serves sign-in, changes and the security headers',
   const product = await start({ PORT: String(await freePort()) }, NEXT_START_COMMAND);
   await makeFirstAdmin(page, product);
   await open(page, `${product.url}/settings`);
+  // Believed, this header would make Next refuse the change as coming from another site.
+  await page.setExtraHTTPHeaders({ 'x-forwarded-host': 'other.example' });
   await page.getByRole('switch', { name: 'Automatic consent' }).click();
   await expect(page.getByText('Automatic consent is off')).toBeVisible();
   expect((await page.reload()).headers()['content-security-policy']).toContain("script-src 'nonce-");

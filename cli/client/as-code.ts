@@ -86,6 +86,16 @@ async function printChanges(changes: Change[]): Promise<void> {
   }
 }
 
+/** What an apply that stopped half way did and did not do. */
+async function printProgress(error: unknown): Promise<void> {
+  if (!isPermitryError(error) || !error.facts.notMade) return;
+  const { changes, notMade } = error.facts as Record<'changes' | 'notMade', Change[]>;
+  if (changes.length > 0) print('Made:');
+  await printChanges(changes);
+  print('Not made:');
+  await printChanges(notMade);
+}
+
 export async function applyFile(path: string, { json, check, ...options }: ApplyOptions): Promise<void> {
   const file = await readYaml(path);
   const dryRun = Boolean(options.dryRun ?? check);
@@ -93,7 +103,8 @@ export async function applyFile(path: string, { json, check, ...options }: Apply
   const response = await send(
     { method: 'POST', path: '/configuration/apply', role: 'operator' },
     input,
-  ).catch((error: unknown) => {
+  ).catch(async (error: unknown) => {
+    if (!json) await printProgress(error);
     throw located(error, file);
   });
   const reply = (await readJson(response)) as OutputOf<'applyConfiguration'>;

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { request } from 'node:http';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { freshDatabase } from '@/testing/database';
@@ -284,6 +285,17 @@ describe.each(Object.entries(MOUNTS))('the gateway on %s', (_mount, command) => 
     });
     await stream.text();
     expect(stream.status).toBe(200);
+  });
+
+  test("a visitor's large request never reaches the Studio", async () => {
+    const statusOf = (path) =>
+      new Promise((resolve, reject) => {
+        const headers = { 'content-length': 70_000 };
+        const sent = request(url, { method: 'POST', path, headers }, (reply) => resolve(reply.resume().statusCode));
+        sent.on('error', reject).end('x'.repeat(70_000));
+      });
+    expect(await statusOf('/sign-in')).toBe(413);
+    expect(await statusOf('/api/../sign-in')).toBeOneOf([404, 413]);
   });
 
   test('the audit of all this verifies', async () => {

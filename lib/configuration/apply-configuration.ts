@@ -5,7 +5,7 @@ import { PermitryError } from '@/lib/rules/errors';
 import { type Context, defineUseCase } from '@/lib/use-case/define';
 import { explainFailure } from '@/lib/use-case/failures';
 import { type Configuration, configurationFile } from './file';
-import { type Change, type Options, Plan } from './plan';
+import { type Change, type Options, Plan, type Step } from './plan';
 import { planAgent } from './plan-agent';
 import { planConnection } from './plan-connection';
 import { planFunction, type PlannedPin } from './plan-function';
@@ -43,6 +43,27 @@ async function makePlan(
   return plan;
 }
 
+const changeOf = ({ action, subject, fields }: Step): Change => ({ action, subject, fields });
+const certainChanges = (steps: Step[]) => steps.filter((step) => !step.isNeeded).map(changeOf);
+
+/** Stops at the first failure, and tells what was made and what was not. */
+async function makeChanges({ log }: Context, steps: Step[]): Promise<Change[]> {
+  const changes: Change[] = [];
+  for (const [index, step] of steps.entries()) {
+    try {
+      if (step.isNeeded && !(await step.isNeeded())) continue;
+      await step.run();
+      changes.push(changeOf(step));
+    } catch (thrown) {
+      const { code, message } = explainFailure(thrown, log);
+      const notMade = steps.slice(index).map(changeOf);
+      const progress = `${changes.length} of ${changes.length + notMade.length} changes were made. Apply again to make the rest.`;
+      throw new PermitryError(code, `Stopped at ${step.subject}: ${message} ${progress}`, { changes, notMade });
+    }
+  }
+  return changes;
+}
+
 export const applyConfiguration = defineUseCase({
   summary: 'Check a whole file, then add and change what differs from it. Nothing is deleted.',
   route: 'POST /configuration/apply',
@@ -65,19 +86,10 @@ export const applyConfiguration = defineUseCase({
       .default(false)
       .describe('Take the operations that functions and scripts need as tested. Admins only.'),
   }),
-  async run(context, { configuration, dryRun, ...options }) {
+  async run(context, { configuration, ...options }) {
+    const { dryRun } = options;
     const { steps, notes, waiting } = await makePlan(context, configuration, options);
-    const changes: Change[] = [];
-    for (const { run, ...change } of steps) {
-      try {
-        if (!dryRun) await run();
-        changes.push(change);
-      } catch (thrown) {
-        const { code, message } = explainFailure(thrown, context.log);
-        const progress = `${changes.length} of ${steps.length} changes were made. Apply again to make the rest.`;
-        throw new PermitryError(code, `Stopped at ${change.subject}: ${message} ${progress}`, { changes });
-      }
-    }
+    const changes = dryRun ? certainChanges(steps) : await makeChanges(context, steps);
     return { dryRun, changes, waiting, notes };
   },
 });

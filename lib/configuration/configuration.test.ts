@@ -7,6 +7,7 @@ import { packageRoot } from '@/lib/platform/paths';
 import { fillReferences } from '@/lib/rules/variables';
 import { runPermitry } from '@/testing/command-line';
 import { CONNECTOR_FIXTURES } from '@/testing/connector-fixtures';
+import { startHttpUpstream } from '@/testing/http-upstream';
 import { MCP_CLIENTS } from '@/testing/mcp-clients';
 import { startMcpUpstream, tool, writeTool } from '@/testing/mcp-upstream';
 import { signInFor, startProtectedServer, startScriptedProvider } from '@/testing/oauth';
@@ -347,6 +348,81 @@ describe('a file written by hand', () => {
     await changed('/a', 'first-key-91827364');
     expect(await changed('/b', 'other-key-55102938')).toEqual(['credential', 'definition']);
     expect(await changed('/b', 'other-key-55102938')).toEqual([]);
+  });
+
+  test('tells an operator nothing about a guess at a stored secret', async () => {
+    const operator = await second.person('operator');
+    const api = await startHttpUpstream();
+    onTestFinished(() => api.close());
+    const file = (headers = {}, rest = {}) => ({
+      connections: { vault: { type: 'http', setup: { url: api.url, headers: { 'X-Key': '${KEY}', ...headers }, plainHeaders: Object.keys(headers) } } },
+      ...rest,
+    });
+    const [STORED, GUESS] = ['stored-key-91827364', 'wrong-key-55102938'];
+    await apply(second, file(), { variables: { KEY: STORED } });
+    async function seen(KEY, given, options) {
+      const sent = api.requests.length;
+      const { status, body } = await apply(operator, given, { ...options, variables: { KEY } });
+      return { status, body, requests: api.requests.length - sent };
+    }
+    const before = await changeCount(second);
+    for (const attempt of [
+      [file(), { dryRun: true }],
+      [file({ 'X-Team': 'blue' }), { dryRun: true }],
+      [file({}, { agents: { bad: { operations: ['missing'] } } })],
+    ])
+      expect(await seen(GUESS, ...attempt)).toEqual(await seen(STORED, ...attempt));
+    api.answerWith((_, response) => response.writeHead(401).end());
+    expect(await seen(GUESS, file())).toEqual(await seen(STORED, file()));
+    api.answerWith();
+    expect((await seen(STORED, file())).body.changes).toEqual([]);
+    expect(await changeCount(second)).toBe(before);
+
+    expect((await seen(GUESS, file())).body.changes).toMatchObject([{ subject: 'connection vault' }]);
+    const asAdmin = async (KEY) => (await apply(second, file(), { dryRun: true, variables: { KEY } })).body.changes;
+    expect([await asAdmin(GUESS), await asAdmin(STORED)]).toMatchObject([[], [{ fields: { credential: {} } }]]);
+  });
+
+  test('that fails half way says what was made and what was not, and the rest follows', async () => {
+    const api = await startHttpUpstream();
+    onTestFinished(() => api.close());
+    let tests = 0;
+    api.answerWith((_, response) => response.writeHead(tests++ === 0 ? 200 : 401).end());
+    const file = {
+      connections: { ...connection('steady').connections, shaky: { type: 'http', setup: { url: api.url } } },
+      agents: { waiting: {} },
+    };
+    const { code, stdout, stderr } = await permitryOn(second, ['apply', '-'], { stdin: stringify({ version: 1, ...file }) });
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/Stopped at connection shaky: .* 2 of 4 changes were made/)]);
+    expect(stdout.split('\n').filter((line) => /^\S/.test(line))).toEqual([
+      'Made:',
+      '+ connection steady',
+      '+ operations of steady',
+      'Not made:',
+      '+ connection shaky',
+      '+ agent waiting',
+    ]);
+    api.answerWith();
+    expect((await apply(second, file)).body.changes).toMatchObject([{ subject: 'connection shaky' }, { subject: 'agent waiting' }]);
+  });
+
+  test('loses no work in a draft', async () => {
+    const { ok } = second;
+    await ok('POST', '/functions', { name: 'Drafted', source: saying('Mine') });
+    await ok('POST', '/agents', { name: 'Drafted' });
+    await ok('POST', '/agents/drafted/versions', { script: [{ text: 'Old.', uses: [] }] });
+    await apply(second, connection('drafts'));
+    const { echo } = await second.operationsOf('drafts');
+    await ok('PATCH', '/agents/drafted/draft', { add: [echo.id] });
+    const file = {
+      functions: { drafted: { description: 'Greets.', source: "export default () => 'Theirs';" } },
+      agents: { drafted: { functions: ['drafted'] } },
+    };
+    expect((await apply(second, file)).status).toBe(200);
+    expect((await apply(second, file)).body.changes).toEqual([]);
+    expect((await second.api('GET', '/functions/drafted')).text).toContain('Mine');
+    expect(await ok('GET', '/agents/drafted')).toMatchObject({ activeVersion: 3 });
+    expect((await ok('GET', '/agents/drafted/versions/2/difference?from=1')).differences).toMatchObject([{ name: echo.toolName }]);
   });
 });
 

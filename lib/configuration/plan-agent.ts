@@ -112,8 +112,10 @@ async function planVersion(plan: Plan, known: Known, slug: string, entry: AgentE
   ];
   if (untested.length > 0) return void plan.waiting.push({ subject, untested });
 
-  if (agent && (await plan.run(getAgent, { slug })).draftChanged)
-    plan.notes.push(`The unsaved draft of ${subject} is replaced.`);
+  if (agent && (await plan.run(getAgent, { slug })).draftChanged) {
+    const kept = { draft: { from: 'unsaved', to: 'kept as a version that is not active' } };
+    plan.update(subject, kept, () => plan.run(saveVersion, { slug }));
+  }
   plan.update(subject, changed, async () => {
     const idOf = await idsByToolName(context, [...operations, ...Object.keys(narrowing)]);
     // The file does not show withdrawn operations, and their rules must hold if they come back.

@@ -7,6 +7,8 @@ import { proveSetup, readSetup, type ReadSetup, refuseUnknownFields } from '@/li
 import { updateConnection } from '@/lib/connections/update-connection';
 import { connectorFor } from '@/lib/connectors/registry';
 import { updateConnectionControls } from '@/lib/controls/connection-controls';
+import { planDiscovery } from '@/lib/operations/apply-discovery';
+import { isAdminInPerson } from '@/lib/operations/store';
 import { type JsonObject, own, sameJson } from '@/lib/rules/json';
 import { uniqueSlug } from '@/lib/rules/slugs';
 import { defaultToolPrefix } from '@/lib/rules/tool-names';
@@ -58,6 +60,40 @@ async function planNew(plan: Plan, slug: string, entry: ConnectionEntry): Promis
   return { id: uuid(), slug, type, toolPrefix, replacement: { setup, proof, moved: false } };
 }
 
+const holdsSecret = (...setups: (ReadSetup | undefined)[]) =>
+  setups.some((setup) => setup?.connector.secretValues(setup.prepared.secret).length);
+
+/**
+ * For a setup that can differ only in its credential. The system must accept that first, and the two are compared
+ * only when a difference replaces the stored one, so nobody can try one guess after another.
+ */
+async function planBlindly(
+  plan: Plan,
+  { id, slug, type, toolPrefix, modelOf }: FoundConnection,
+  fields: JsonObject,
+  setup: ReadSetup,
+  differs: () => boolean,
+): Promise<Target> {
+  const { context } = plan;
+  if (modelOf) {
+    plan.notes.push(`The credential of ${slug} was not compared or changed: it is the organisation's model.`);
+    return { id, slug, type, toolPrefix };
+  }
+  const proof = await proveSetup(context, setup);
+  const { fresh } = await planDiscovery(context, context.db, id, proof.discovery, { source: proof.source });
+  plan.steps.push({
+    action: 'update',
+    subject: `connection ${slug}`,
+    fields: { credential: { from: '(stored)', to: "(the file's)" } },
+    run: () => plan.run(setUpConnectionAgain, { ...fields, slug }),
+    // Later steps count on the operations that the test found.
+    ...(fresh.length === 0 && { isNeeded: () => Promise.resolve(differs()) }),
+  });
+  if (plan.options.dryRun)
+    plan.notes.push(`The credential for ${slug} passed its test. Only an admin's dry run compares it with the stored one.`);
+  return { id, slug, type, toolPrefix, replacement: { setup, proof, moved: false } };
+}
+
 async function planExisting(
   plan: Plan,
   connection: FoundConnection,
@@ -83,8 +119,12 @@ async function planExisting(
   const cleared = Object.fromEntries(Object.keys(connection.settings as object).map((name) => [name, null]));
   const wanted = JSON.parse(JSON.stringify(setup.prepared.settings)) as JsonObject;
   const changed = differences(connection.settings as object, { ...cleared, ...wanted });
-  if (!sameJson(stored?.prepared.secret, setup.prepared.secret))
-    changed.credential = { from: '(stored)', to: '(new)' };
+  const differs = () => !sameJson(stored?.prepared.secret, setup.prepared.secret);
+  // Whether a guess equals the stored credential is not for an operator to learn, so their plan never depends on it.
+  const blind = !grantId && !isAdminInPerson(context.actor) && holdsSecret(given, stored);
+  if (blind && stored && Object.keys(changed).length === 0)
+    return planBlindly(plan, connection, fields, given, differs);
+  if (blind || differs()) changed.credential = { from: '(stored)', to: blind ? "(the file's)" : '(new)' };
   if (Object.keys(changed).length === 0) return { id, slug, type, toolPrefix };
 
   protectOrganisationModel(connection, context.actor);

@@ -62,15 +62,24 @@ export async function planFunction(
     content: functionView(version, tools),
   }));
   let draft = versions.shift()?.content;
-  let holdsWork = draft !== undefined && !sameJson(draft, versions.at(-1)?.content ?? draft);
+  /** What someone wrote and has not published. */
+  const work = sameJson(draft, versions.at(-1)?.content) ? undefined : draft;
+  async function writeDraft(content: FunctionContent): Promise<void> {
+    const operations = content.operations.map(await idsByToolName(context, content.operations));
+    await plan.run(editFunction, { ...content, slug, operations });
+  }
   function setDraft(content: FunctionContent): void {
-    if (holdsWork && !sameJson(draft, content))
-      plan.notes.push(`The unpublished draft of ${subject} is replaced.`);
-    plan.update(subject, differences(draft, content), async () => {
-      const operations = content.operations.map(await idsByToolName(context, content.operations));
-      return plan.run(editFunction, { ...content, slug, operations });
-    });
-    [draft, holdsWork] = [content, false];
+    plan.update(subject, differences(draft, content), () => writeDraft(content));
+    draft = content;
+  }
+  /** Only a draft can be published, so work in it is put back afterwards. */
+  async function publishBeside(kept: FunctionContent, content: FunctionContent): Promise<void> {
+    await writeDraft(content);
+    try {
+      await plan.run(publishFunction, { slug });
+    } finally {
+      await writeDraft(kept);
+    }
   }
 
   const older = Object.entries(olderVersions).map(
@@ -92,13 +101,15 @@ export async function planFunction(
 
     if (!content.description) throw invalid('Give it a description: that tells the model when to call it.');
     await compile(context, content.source);
-    if (isNewest || untested.length === 0) setDraft(content);
+    if (!work && (isNewest || untested.length === 0)) setDraft(content);
     if (untested.length > 0) {
       plan.waiting.push({ subject: `function ${reference}`, untested });
       continue;
     }
-    plan.update(subject, { publishedVersion: { from: latest ?? null, to: version } }, () =>
-      plan.run(publishFunction, { slug }),
+    const publishedVersion = { from: latest ?? null, to: version };
+    const shown = work && differences(versions.at(-1)?.content, content);
+    plan.update(subject, { ...shown, publishedVersion }, () =>
+      work ? publishBeside(work, content) : plan.run(publishFunction, { slug }),
     );
     versions.push({ number: version, content });
   }

@@ -23,7 +23,14 @@ export interface Change {
   fields: Differences;
 }
 
+export interface Step extends Change {
+  run(): Promise<unknown>;
+  /** For a step that may prove needless, which only making the changes tells. A dry run leaves it out. */
+  isNeeded?(): Promise<boolean>;
+}
+
 export interface Options {
+  dryRun: boolean;
   variables: Record<string, string>;
   keepCredentials: boolean;
   assumeTested: boolean;
@@ -52,7 +59,7 @@ export function requireSlug(slug: string): void {
 
 /** What applying a file would do, worked out with no change made: its steps, and every problem found. */
 export class Plan {
-  readonly steps: (Change & { run(): Promise<unknown> })[] = [];
+  readonly steps: Step[] = [];
   /** By dotted path in the file. */
   readonly problems = new Map<string, PermitryError>();
   readonly notes: string[] = [];

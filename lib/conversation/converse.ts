@@ -1,11 +1,15 @@
+import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { requireOrganisationModel } from '@/lib/models/organisation-model';
+import { takeLease } from '@/lib/platform/lease';
 import { PermitryError } from '@/lib/rules/errors';
 import type { Context } from '@/lib/use-case/define';
 import { explainFailure } from '@/lib/use-case/failures';
 import { modelStep } from './model-step';
 import { closeCall, LONGEST_MESSAGE, openTranscript, requireRoomIn, sealTranscript } from './transcript';
 import type { Assistant, ConversationEvent, Decision, ToolCall, Transcript } from './types';
+
+const CONFIRMATIONS_KEPT_MS = 90 * 24 * 3_600_000;
 
 export const turnInput = {
   conversation: z
@@ -45,6 +49,16 @@ function takeTurn(transcript: Transcript, { message, decision }: Turn): void {
   transcript.messages.push({ role: 'user', content: message });
 }
 
+/** The caller keeps the transcript and could send it again, so that a confirmed call would run twice. */
+async function spendConfirmation({ db }: Context, { id, messages }: Transcript, { callId }: Decision) {
+  const call = hash('sha256', `${id} ${messages.length} ${callId}`, 'base64url');
+  if (await takeLease(db, `confirmed:${call}`, CONFIRMATIONS_KEPT_MS)) return;
+  throw new PermitryError(
+    'conflict',
+    'That call was confirmed already, and is not made again. Activity shows how it ended. Send a message to go on.',
+  );
+}
+
 /** Runs the model and its calls in turn, until it has answered, needs the person, is stopped or meets the step limit. */
 export async function converse<Question, Shown>(
   context: Context,
@@ -56,6 +70,7 @@ export async function converse<Question, Shown>(
   takeTurn(transcript, turn);
   requireRoomIn(transcript);
   const model = await requireOrganisationModel(context);
+  if (turn.decision?.confirmed) await spendConfirmation(context, transcript, turn.decision);
   const saved = (): Event => ({
     type: 'saved',
     id: transcript.id,
