@@ -1,4 +1,4 @@
-import type { RequestListener } from 'node:http';
+import type { IncomingMessage, RequestListener } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { PermitryError } from '@/lib/rules/errors';
@@ -20,6 +20,14 @@ export interface Api {
   listener: RequestListener;
   openApi(): Promise<OpenApiDocument>;
   drain(): Promise<void>;
+}
+
+/**
+ * Closing the socket under a caller that is still sending would take the reply, such as a 413, with it. The server's
+ * time limit on a request ends one that never stops.
+ */
+function discardRest(incoming: IncomingMessage): void {
+  if (!incoming.complete) incoming.removeAllListeners('data').resume();
 }
 
 export function createApi(services: Services): Api {
@@ -54,7 +62,10 @@ export function createApi(services: Services): Api {
   );
   app.onError((error) => errorResponse(explainFailure(error, services.log)));
 
-  const serveApp = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const serveApp = getRequestListener(app.fetch, {
+    overrideGlobalObjects: false,
+    autoCleanupIncoming: false,
+  });
   const listener: RequestListener = (incoming, outgoing) => {
     const url = incoming.url ?? '';
     const mark = url.indexOf('?');
@@ -62,7 +73,7 @@ export function createApi(services: Services): Api {
     const route = agentRoutes.find(path);
     if (route)
       void agentRoutes.serve(route, path, new NodeExchange(incoming, outgoing, url.slice(path.length + 1)));
-    else void serveApp(incoming, outgoing);
+    else void serveApp(incoming, outgoing).then(() => discardRest(incoming));
   };
   return { app, listener, openApi, drain: () => agentRoutes.drain() };
 }

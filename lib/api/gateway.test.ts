@@ -31,6 +31,15 @@ const untilCancelled = async (_, { progress, signal }) => {
   return textResult('late');
 };
 
+/** A call with `result` is answered with that text, which no SDK has rounded. One with `words` gets that many. */
+function answerAsTold({ message }, response) {
+  const { words, result = words && JSON.stringify(textResult('word '.repeat(words))) } =
+    message?.params?.arguments ?? {};
+  if (!result) return false;
+  response.writeHead(200, { 'content-type': 'application/json' });
+  return response.end(`{"jsonrpc":"2.0","id":${message.id},"result":${result}}`);
+}
+
 describe.each(Object.entries(MOUNTS))('the gateway on %s', (_mount, command) => {
   let database, server, admin, upstream, url;
 
@@ -39,7 +48,8 @@ describe.each(Object.entries(MOUNTS))('the gateway on %s', (_mount, command) => 
     const port = await freePort();
     url = `http://127.0.0.1:${port}`;
     const env = { PORT: String(port), PERMITRY_ADMIN_KEY: ADMIN_KEY, PERMITRY_ALLOW_HOSTS: '127.0.0.1' };
-    server = spawnServer({ ...database.env, ...env, PERMITRY_MAX_REQUEST_BYTES: '100000' }, command);
+    const limits = { PERMITRY_MAX_REQUEST_BYTES: '100000', PERMITRY_MAX_RESULT_BYTES: '8000000' };
+    server = spawnServer({ ...database.env, ...env, ...limits }, command);
     upstream = await startMcpUpstream({
       kind: 'stateful stream',
       tools: [
@@ -48,6 +58,7 @@ describe.each(Object.entries(MOUNTS))('the gateway on %s', (_mount, command) => 
         tool('strict', { inputSchema: STRICT_SCHEMA }),
         tool('wait', { run: untilCancelled }),
       ],
+      intercept: answerAsTold,
     });
     await vi.waitFor(async () => expect((await fetch(`${url}/api/health`)).status).toBe(200), {
       timeout: 90_000,
@@ -190,6 +201,45 @@ describe.each(Object.entries(MOUNTS))('the gateway on %s', (_mount, command) => 
     const text = await (await rpc(agent.key, batch, { 'mcp-protocol-version': '2025-03-26' })).text();
     expect(text).toContain('"text":"echo"');
     expect(text).toContain('The Lifecycle check refused');
+  });
+
+  test('a batch answers each kind of message, keeps long numbers, and fits the result limit', async () => {
+    const { agent, echo } = await setUp();
+    const call = (values) => ({ method: 'tools/call', params: { name: echo.toolName, arguments: values } });
+    const exact = '{"content":[],"structuredContent":{"id":12345678901234567891}}';
+    const batch = [
+      { method: 'ping' },
+      { method: 'tools/list' },
+      { method: 'tools/call', params: {} },
+      call({ result: exact }),
+      call({ words: 900_000 }),
+      call({ words: 900_000 }),
+    ].map((message, id) => ({ jsonrpc: '2.0', id, ...message }));
+    const text = await (await rpc(agent.key, batch)).text();
+    const replies = [...text.matchAll(/^data: (.+)$/gm)].map(([, data]) => JSON.parse(data));
+    const [ping, list, malformed, , ...large] = replies.toSorted((a, b) => a.id - b.id);
+    expect([ping.result, list.result.tools.length, malformed.error.code]).toEqual([{}, 4, -32602]);
+    expect(text.includes(exact)).toBe(true);
+    expect(large.map(({ result }) => result.content[0].text.slice(0, 17)).toSorted()).toEqual([
+      'The call was made',
+      'word word word wo',
+    ]);
+  });
+
+  test('large replies that nobody reads count against their key until their callers leave', async () => {
+    const { agent, echo } = await setUp();
+    const ask = () =>
+      fetch(`${url}/api/v1/tools/${echo.toolName}`, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${agent.key}`, 'accept-encoding': 'identity' },
+        body: '{"words":1590000}',
+      });
+    const unread = [];
+    while (unread.length < 30 && unread.at(-1)?.status !== 502) unread.push(await ask());
+    expect((await unread.pop().json()).error.message).toMatch(/still unread/);
+    expect((await unread.pop().json()).content[0].text).toHaveLength(5 * 1_590_000);
+    await Promise.all(unread.map(({ body }) => body.cancel()));
+    await expect.poll(async () => (await agent.call(echo.toolName, { words: 20_000 })).status).toBe(200);
   });
 
   test.each(Object.keys(MCP_CLIENTS))(

@@ -1,3 +1,4 @@
+import { PermitryError } from '@/lib/rules/errors';
 import { isJsonObject, stringifyJson } from '@/lib/rules/json';
 import type { CallResult } from './connector';
 
@@ -19,3 +20,10 @@ export function dataResult(value: unknown): CallResult {
 export function errorResult(text: string): CallResult {
   return { json: JSON.stringify({ content: [{ type: 'text', text }], isError: true }), isError: true };
 }
+
+/** For a result within the size limit that was still too costly to read, scrub or mask. */
+export const resultWithheld = (warning = 'The call was made, so do not repeat a write. ') =>
+  new PermitryError(
+    'result_too_large',
+    `${warning}The result is withheld, because it is too large or too deeply nested to be checked now. Ask for less at a time.`,
+  );

@@ -1,4 +1,4 @@
-import { parentPort, workerData } from 'node:worker_threads';
+import { serveJobs } from '@/lib/platform/aside/serve';
 import { maskResult } from '@/lib/rules/masking';
 import { Scrubber, type SecretValue } from '@/lib/rules/scrubber';
 
@@ -8,5 +8,4 @@ export interface Cleaning {
   secrets?: SecretValue[];
 }
 
-const { json, secrets } = workerData as Cleaning;
-parentPort?.postMessage(secrets ? new Scrubber(secrets).json(json) : maskResult(json));
+serveJobs(({ json, secrets }: Cleaning) => (secrets ? new Scrubber(secrets).json(json) : maskResult(json)));

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import fc from 'fast-check';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { COPY_RECORDS } from '@/lib/platform/audit/append';
@@ -279,6 +280,18 @@ test.each(['stateful stream', 'http+sse', '2026'])(
     expect((await agent.call(operations.echo.toolName)).status).toBe(200);
   },
 );
+
+test('a read that is switched off while its arguments are checked aside is not sent', async () => {
+  const inputSchema = { type: 'object', properties: { text: { description: 'Text.', maxLength: 1e6 } } };
+  const { operations, agent, upstream } = await connect({ tools: [tool('long', { inputSchema })] });
+  const switchOff = () => permitry.ok('PATCH', `/operations/${operations.long.id}`, { enabled: false });
+  vi.spyOn(Worker.prototype, 'postMessage').mockImplementationOnce(function (job) {
+    void switchOff().then(() => this.postMessage(job));
+  });
+  const reply = await agent.call(operations.long.toolName, { text: 'x'.repeat(600_000) });
+  expect(reply.body.error.check).toBe('lifecycle');
+  expect(upstream.calls()).toEqual([]);
+});
 
 test('a write that is switched off while it waits for the audit is not sent', async () => {
   const { operations, agent, upstream } = await connect();

@@ -73,8 +73,9 @@ export async function invoke(gateway: Gateway, asked: Call): Promise<Invoked> {
   try {
     const found = answerSearch(gateway, call, argumentsJson);
     if (found) {
+      const json = await found;
       record.finish('ok');
-      return { callId: record.id, json: found, isError: false };
+      return { callId: record.id, json, isError: false };
     }
     if (!operation) return await invokeFunction(gateway, call, record);
     record.operation = call.unregistered ? { connectionId: operation.connectionId } : operation;
@@ -87,7 +88,11 @@ export async function invoke(gateway: Gateway, asked: Call): Promise<Invoked> {
       argumentsJson = stringifyJson(call.arguments);
       record.argumentsJson = scrubber.json(argumentsJson);
     }
-    validateArguments(toolName, operation.definition.inputSchema, argumentsJson);
+    const validating = validateArguments(toolName, operation.definition.inputSchema, argumentsJson, call);
+    if (validating) {
+      await validating;
+      await recheck(gateway, call, operation, connection);
+    }
     if (isControlled(policy, call, operation, connection))
       leave = await passControls(gateway, call, operation, connection, record);
     if (operation.access === 'write') {
@@ -152,7 +157,7 @@ function send(
         clearTimeout(timer);
         gateway.health.answered(connection.id);
         const { isError, usage } = result;
-        const json = scrubbedResult(scrubber, result.json);
+        const json = scrubbedResult(connection.origin, scrubber, result.json);
         resolve(
           typeof json === 'string'
             ? { json, isError, usage }

@@ -69,10 +69,11 @@ export function unwrapSearchCall(policy: Policy, call: Call): Call {
 
 /** The result of a search or a describe. For a call to be made, it checks that it came through the right tool. */
 export function answerSearch(
-  { policy, toolLists }: Gateway,
+  gateway: Gateway,
   call: Call,
   argumentsJson: string,
-): string | undefined {
+): Promise<string> | undefined {
+  const { policy } = gateway;
   if (call.onlyAccess) {
     const access = accessOfTool(policy, call.caller, call.toolName) ?? call.onlyAccess;
     if (access === call.onlyAccess) return undefined;
@@ -82,8 +83,16 @@ export function answerSearch(
     );
   }
   const tool = searchToolOf(policy, call);
-  if (!tool) return undefined;
-  validateArguments(tool.name, tool.inputSchema, argumentsJson);
+  return tool && search(gateway, call, tool, argumentsJson);
+}
+
+async function search(
+  { toolLists }: Gateway,
+  call: Call,
+  tool: NonNullable<ReturnType<typeof searchToolOf>>,
+  argumentsJson: string,
+): Promise<string> {
+  await validateArguments(tool.name, tool.inputSchema, argumentsJson, call);
   const catalogue = toolLists.catalogueOf(call.caller.agentId ?? '');
   const answer =
     tool.name === 'search_tools'

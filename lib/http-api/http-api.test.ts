@@ -8,7 +8,7 @@ let permitry, api, other;
 
 beforeAll(async () => {
   permitry = await startPermitry({
-    env: { PERMITRY_MAX_OPENAPI_BYTES: '200000', PERMITRY_MAX_RESULT_BYTES: '100000' },
+    env: { PERMITRY_MAX_OPENAPI_BYTES: '200000', PERMITRY_MAX_RESULT_BYTES: '700000' },
   });
   [api, other] = await Promise.all([startHttpUpstream(), startHttpUpstream()]);
 });
@@ -312,6 +312,10 @@ describe('calls', () => {
     expect(api.last().path).toContain(`/things/${id}?id=${id}&`);
     expect(api.last().body.toString()).toBe(`{"id":${id}}`);
     expect(reply.text).toContain(`"structuredContent":{"id":${id}}`);
+
+    api.answerWith((_request, response) => response.end(`{"id": ${id}, "more": "${'x'.repeat(600_000)}"}`));
+    const large = await agent.call(operation.toolName, `{"id":1}`);
+    expect(large.text).toBe(reply.text);
   });
 
   test('replies arrive as what they are', async () => {
@@ -333,8 +337,8 @@ describe('calls', () => {
     expect((await replyTo({ 'content-encoding': 'gzip' }, gzipSync('\uFEFF[1]'))).text).toBe('[1]');
     expect((await replyTo({ 'content-type': 'application/json' }, '{"cut')).text).toBe('{"cut');
     expect((await replyTo({}, '', 204)).text).toBe('The API answered 204 No Content.');
-    expect((await replyTo({}, 'x'.repeat(100_001))).code).toBe('result_too_large');
-    expect((await replyTo({ 'content-encoding': 'gzip' }, gzipSync('x'.repeat(100_001)))).code).toBe(
+    expect((await replyTo({}, 'x'.repeat(700_001))).code).toBe('result_too_large');
+    expect((await replyTo({ 'content-encoding': 'gzip' }, gzipSync('x'.repeat(700_001)))).code).toBe(
       'result_too_large',
     );
   });

@@ -6,6 +6,9 @@ import { connect, costOf, CREDENTIAL, startServer } from './support';
 import { MB, startUnrulyUpstream } from './upstream';
 
 const KB = 1024;
+const MOST_MB = 700;
+/** The main thread's time for one request or result at its limit. The rest is done on other threads. */
+const MOST_CPU_MS = 1000;
 const taking = (name: string, value: object, more = {}) =>
   tool(name, {
     inputSchema: { type: 'object', properties: { value: { description: 'A value.', ...value } }, ...more },
@@ -43,7 +46,7 @@ afterAll(async () => {
 async function measured(name: string, send: () => Promise<{ status: number; text: string }>) {
   const { result, ...cost } = await costOf(server.pid, send);
   report(`${name}: ${result.status}, ${cost.figures}`);
-  expect.soft(cost.grewMb).toBeLessThan(900);
+  expect.soft(cost.grewMb).toBeLessThan(MOST_MB);
   return { ...result, ...cost };
 }
 
@@ -110,7 +113,7 @@ test.each([...QUICK_LIMITS, ...byForm([], SLOW_LIMITS)])(
   async (_name, limit, send) => {
     const tenth = await measured('a tenth', () => send(Math.floor(limit * 0.098)));
     const under = await measured('just under', () => send(Math.floor(limit * 0.98)));
-    const over = await measured('far over', () => send(limit * (limit > 16 * MB ? 2 : 10)));
+    const over = await measured('far over', () => send(limit * (limit > 16 * MB ? 5 : 10)));
     expect([tenth.status, under.status], under.text.slice(0, 500)).toEqual([200, 200]);
     expect(under.cpuMs).toBeLessThan(20 * tenth.cpuMs + 200);
     expect([400, 413, 422, 502]).toContain(over.status);
@@ -134,7 +137,7 @@ test.each([
   const body = `{"value":${value()}}`;
   const reply = await measured(name, () => agent.call(`shop_${name}`, body));
   expect(reply.status, reply.text).toBe(status);
-  expect(reply.cpuMs).toBeLessThan(3000);
+  expect(reply.cpuMs).toBeLessThan(MOST_CPU_MS);
 });
 
 const RESULTS = {
@@ -156,7 +159,7 @@ test.each(Object.keys(RESULTS).slice(byForm(-3, 0)))(
       const reply = await measured(toolName, () => agent.call(toolName, { ...RESULTS[name], bytes }));
       expect(reply.text.includes(CREDENTIAL)).toBe(false);
       expect.soft(reply.status, reply.text.slice(0, 300)).toBe(name === 'deep nesting' ? 502 : 200);
-      expect.soft(reply.cpuMs).toBeLessThan(3000);
+      expect.soft(reply.cpuMs).toBeLessThan(MOST_CPU_MS);
     }
   },
 );

@@ -9,7 +9,8 @@ import { MB, startUnrulyUpstream } from './upstream';
 const CALL_MS = byForm(1500, 10_000);
 const CALLS = byForm(10, 100);
 /** Above what the collector lets build up, and below what these faults would take if nothing bounded them. */
-const MOST_MB = 1500;
+const MOST_MB = 900;
+const MOST_STALL_MS = 1000;
 let database, server, unruly, calm, agent, bystander;
 
 async function restart(callMs: number) {
@@ -40,19 +41,21 @@ async function expectBounded<T>(work: () => Promise<T>): Promise<T> {
   );
   report(figures);
   expect(grewMb).toBeLessThan(MOST_MB);
-  expect(stallMs).toBeLessThan(4000);
+  expect(stallMs).toBeLessThan(MOST_STALL_MS);
   return result;
 }
 
-/** A call on a socket of its own, whose reply nobody reads. */
-function rawCall(toolName: string, body: string) {
+/** A call on a socket of its own, whose reply nobody reads unless `isRead`. */
+function rawCall(toolName: string, body: string, isRead = false) {
   const sent = request(`${server.admin.url}/api/v1/tools/${toolName}`, {
     method: 'POST',
     headers: { authorization: `Bearer ${agent.key}` },
     agent: false,
   });
   const status = new Promise((resolve) =>
-    sent.on('response', (reply) => resolve(reply.statusCode)).on('error', () => resolve(0)),
+    sent
+      .on('response', (reply) => resolve((isRead ? reply.resume() : reply).statusCode))
+      .on('error', () => resolve(0)),
   );
   return { sent: sent.end(body), status };
 }
@@ -107,6 +110,14 @@ test('many large results, for callers that never read them, stay within bounds',
   expect(new Set(statuses)).toEqual(new Set([200, 502]));
   for (const { sent } of calls) sent.destroy();
   await expect.poll(async () => (await agent.call('unruly_read', body)).status).toBe(200);
+});
+
+test('many large results that are costly to parse disturb nobody', async () => {
+  const values = { act: 'data', unit: '{"a":1},', bytes: byForm(3, 15) * MB };
+  const replies = await expectBounded(() =>
+    times(byForm(4, 12), () => rawCall('unruly_read', JSON.stringify(values), true).status),
+  );
+  expect(new Set(replies)).toEqual(new Set([200]));
 });
 
 test('many large requests from one key take turns', async () => {

@@ -33,11 +33,8 @@ export async function callTool(
   caller: AgentCaller,
   toolName: string,
 ): Promise<void> {
-  const { gateway, config } = services;
-  const values = parseObjectBody(
-    await readRequest(services, exchange, config.limits.requestBytes),
-    config.limits,
-  );
+  const { gateway } = services;
+  const values = await readRequest(services, exchange, parseObjectBody);
   const cancellation = new Cancellation();
   stopWhenAbandoned(gateway, exchange, caller, toolName, cancellation);
   const { json, callId } = await invoke(gateway, { caller, toolName, arguments: values, cancellation });

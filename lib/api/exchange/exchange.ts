@@ -36,6 +36,13 @@ export interface Exchange {
 /** Bodies and replies up to this size are not counted. */
 export const LARGE_BYTES = 64 * 1024;
 
+/** A caller that has not taken a large reply by then is cut off, and the reply's memory freed. */
+export const UNREAD_MS = 30_000;
+export const DROPPED = new PermitryError(
+  'result_too_large',
+  'The call was made, so do not repeat a write. Its result was dropped, because this key has too many large replies that are still unread. Ask for fewer at a time.',
+);
+
 export const JSON_HEADERS = { 'content-type': 'application/json', 'cache-control': 'no-store' };
 
 export const EVENT_STREAM_HEADERS = {

@@ -1,6 +1,8 @@
 import type { Turn } from '@/lib/platform/turns';
 import type { KeyShare } from '../agent/key-share';
+import { errorJson } from '../http';
 import {
+  DROPPED,
   EVENT_STREAM_HEADERS,
   type Exchange,
   type HeaderMap,
@@ -8,9 +10,9 @@ import {
   LARGE_BYTES,
   requestTooLarge,
   type Stream,
+  UNREAD_MS,
 } from './exchange';
-
-const UNREAD_EVENTS = 64;
+import { ReplyBody } from './reply-body';
 
 export async function* requestChunks(request: Request, limit: number): AsyncIterable<Uint8Array> {
   if (Number(request.headers.get('content-length')) > limit) throw requestTooLarge(limit);
@@ -61,28 +63,35 @@ export class FetchExchange implements Exchange {
   }
 
   send(status: number, json: string | readonly (string | Buffer)[], headers?: HeaderMap): void {
-    const body = typeof json === 'string' ? json : Buffer.concat(json.map((part) => Buffer.from(part)));
-    this.sendResponse(new Response(body, { status, headers: { ...JSON_HEADERS, ...headers } }));
+    const bytes = Buffer.concat([json].flat().map((part) => Buffer.from(part)));
+    const init = { status, headers: { ...JSON_HEADERS, ...headers } };
+    if (bytes.length <= LARGE_BYTES) return this.sendResponse(new Response(bytes, init));
+    const body = new ReplyBody();
+    if (this.#endWith(body, bytes)) this.sendResponse(new Response(body.readable, init));
+    else this.send(DROPPED.status, errorJson(DROPPED));
   }
 
   openEventStream(): Stream {
-    const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>(
-      {},
-      { highWaterMark: UNREAD_EVENTS },
-    );
-    const writer = writable.getWriter();
-    // Writing fails once the caller has left, which is no fault.
-    const write = (text: string) => void writer.write(Buffer.from(text)).catch(() => {});
-    this.sendResponse(new Response(readable, { headers: EVENT_STREAM_HEADERS }));
+    const body = new ReplyBody();
+    this.sendResponse(new Response(body.readable, { headers: EVENT_STREAM_HEADERS }));
     // Next sends the headers only with the first bytes.
-    write(':\n\n');
+    body.offer(':\n\n');
     return {
-      offer: (text) => void ((writer.desiredSize ?? 0) > 0 && write(text)),
-      end(text) {
-        if (text) write(text);
-        writer.close().catch(() => {});
-      },
+      offer: (text) => body.offer(text),
+      end: (text = '') => void (this.#endWith(body, Buffer.from(text)) || body.cutOff()),
     };
+  }
+
+  /** False when the key has no room for this much more to wait unread. */
+  #endWith(body: ReplyBody, bytes: Buffer): boolean {
+    const release = bytes.length > LARGE_BYTES && this.share ? this.share.holdReply(bytes.length) : () => {};
+    if (!release) return false;
+    const timer = setTimeout(() => body.cutOff(), UNREAD_MS).unref();
+    body.end(bytes, () => {
+      clearTimeout(timer);
+      release();
+    });
+    return true;
   }
 
   onAbandoned(listener: () => void): void {

@@ -6,20 +6,15 @@ import { PermitryError } from '@/lib/rules/errors';
 import type { KeyShare } from '../agent/key-share';
 import { errorJson } from '../http';
 import {
+  DROPPED,
   EVENT_STREAM_HEADERS,
   type Exchange,
   type HeaderMap,
   LARGE_BYTES,
   requestTooLarge,
   type Stream,
+  UNREAD_MS,
 } from './exchange';
-
-/** A caller that has not taken a large reply by then is cut off, and the reply's memory freed. */
-const UNREAD_MS = 30_000;
-const DROPPED = new PermitryError(
-  'result_too_large',
-  'The call was made, so do not repeat a write. Its result was dropped, because this key has too many large replies that are still unread. Ask for fewer at a time.',
-);
 
 export class NodeExchange implements Exchange {
   readonly method: string;
@@ -119,7 +114,8 @@ export class NodeExchange implements Exchange {
   onAbandoned(listener: () => void): void {
     const { outgoing } = this;
     if (outgoing.destroyed) listener();
-    else outgoing.on('close', () => outgoing.writableFinished || listener());
+    // Each call of a batch listens.
+    else outgoing.setMaxListeners(0).on('close', () => outgoing.writableFinished || listener());
   }
 
   /** Whether the key has room for this much more to wait unread. */

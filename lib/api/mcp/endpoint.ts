@@ -20,6 +20,7 @@ import { cancelledByCaller, stopWhenAbandoned } from '../agent/abandon';
 import { readRequest } from '../agent/read-request';
 import type { Exchange, Stream } from '../exchange/exchange';
 import { parseBody } from '../http';
+import { answerBatch } from './batch';
 import { ListWatchers } from './list-watchers';
 import { requireOwnOrigin } from './origin';
 import { type CallRequest, mismatchedParameterHeader, readPlainRequest } from './plain-request';
@@ -59,13 +60,10 @@ export class McpEndpoint {
         errorReply(null, INVALID_REQUEST, 'Send the request as "Content-Type: application/json".'),
       );
     }
-    const { config, gateway, log } = this.services;
+    const { gateway, log } = this.services;
     let message: unknown;
     try {
-      message = parseBody(
-        await readRequest(this.services, exchange, config.limits.requestBytes),
-        config.limits,
-      );
+      message = await readRequest(this.services, exchange, parseBody);
     } catch (thrown) {
       const error = explainFailure(thrown, log);
       if (error.code === 'unauthorized' || error.code === 'unavailable') throw error;
@@ -76,9 +74,17 @@ export class McpEndpoint {
     }
 
     const request = readPlainRequest(exchange, message);
-    if (!request) return this.#delegate(exchange, caller, message);
-    if (request.method === 'tools/call') return this.#call(exchange, caller, request);
-    exchange.send(200, listReply(request, gateway.toolLists.of(caller.agentId)));
+    if (request?.method === 'tools/call') return this.#call(exchange, caller, request);
+    if (request) return exchange.send(200, listReply(request, gateway.toolLists.of(caller.agentId)));
+    if (!Array.isArray(message)) return exchange.sendResponse(await this.#askSdk(exchange, caller, message));
+    await answerBatch(exchange, message, {
+      mostLength: this.services.config.limits.resultBytes,
+      ours: async (each) =>
+        each.method === 'tools/call'
+          ? this.#replyTo(exchange, caller, each)
+          : listReply(each, gateway.toolLists.of(caller.agentId)).join(''),
+      sdk: (others) => this.#askSdk(exchange, caller, others),
+    });
   }
 
   endStreams(): void {
@@ -86,13 +92,41 @@ export class McpEndpoint {
   }
 
   async #call(exchange: Exchange, caller: AgentCaller, request: CallRequest): Promise<void> {
-    const { gateway, log } = this.services;
-    const { id, stateless, name: toolName, progressToken } = request;
-    const mismatch = stateless && mismatchedParameterHeader(gateway.policy, caller, exchange, request);
+    const { id, stateless, progressToken } = request;
+    const mismatch =
+      stateless && mismatchedParameterHeader(this.services.gateway.policy, caller, exchange, request);
     if (mismatch) {
       const problem = `The ${mismatch} header is missing or disagrees with the arguments. List the tools again.`;
       return exchange.send(400, errorReply(id, HEADER_MISMATCH, problem));
     }
+
+    let stream: Stream | undefined;
+    let isAnswered = false;
+    const onProgress =
+      progressToken === undefined || !exchange.header('accept')?.includes('text/event-stream')
+        ? undefined
+        : (progress: Progress) => {
+            if (isAnswered) return;
+            const params = { ...progress, progressToken };
+            stream ??= exchange.openEventStream();
+            stream.offer(
+              toEvent(JSON.stringify({ jsonrpc: '2.0', method: 'notifications/progress', params })),
+            );
+          };
+    const reply = await this.#replyTo(exchange, caller, request, onProgress);
+    isAnswered = true;
+    if (stream) stream.end(toEvent(reply));
+    else exchange.send(200, reply);
+  }
+
+  /** Never rejects. */
+  async #replyTo(
+    exchange: Exchange,
+    caller: AgentCaller,
+    { id, stateless, name: toolName, arguments: values }: CallRequest,
+    onProgress?: (progress: Progress) => void,
+  ): Promise<string> {
+    const { gateway, log } = this.services;
     const cancellation = new Cancellation();
     let slot: number | undefined;
     // In the stateless revision, closing the connection is how a client cancels.
@@ -101,38 +135,16 @@ export class McpEndpoint {
       stopWhenAbandoned(gateway, exchange, caller, toolName, cancellation);
       slot = this.#cancellable.add({ name: callName(exchange, caller, id), cancellation });
     }
-
-    let stream: Stream | undefined;
-    let reply: string | undefined;
-    const onProgress =
-      progressToken === undefined || !exchange.header('accept')?.includes('text/event-stream')
-        ? undefined
-        : (progress: Progress) => {
-            if (reply !== undefined) return;
-            const params = { ...progress, progressToken };
-            stream ??= exchange.openEventStream();
-            stream.offer(
-              toEvent(JSON.stringify({ jsonrpc: '2.0', method: 'notifications/progress', params })),
-            );
-          };
-
     try {
-      const result = await invoke(gateway, {
-        caller,
-        toolName,
-        arguments: request.arguments,
-        cancellation,
-        onProgress,
-      });
-      reply = callReply(id, stateless, result.json);
+      const result = await invoke(gateway, { caller, toolName, arguments: values, cancellation, onProgress });
+      return callReply(id, stateless, result.json);
     } catch (thrown) {
       const error = explainFailure(thrown, log);
       const code = protocolCodeOf(error);
-      reply = code ? errorReply(id, code, error.message) : callReply(id, stateless, failureResult(error));
+      return code ? errorReply(id, code, error.message) : callReply(id, stateless, failureResult(error));
+    } finally {
+      if (slot !== undefined) this.#cancellable.remove(slot);
     }
-    if (slot !== undefined) this.#cancellable.remove(slot);
-    if (stream) stream.end(toEvent(reply));
-    else exchange.send(200, reply);
   }
 
   /** The stream on which clients of the revisions before 2026-07-28 hear that their list changed. */
@@ -154,7 +166,7 @@ export class McpEndpoint {
     exchange.onAbandoned(end);
   }
 
-  async #delegate(exchange: Exchange, caller: AgentCaller, message: unknown): Promise<void> {
+  async #askSdk(exchange: Exchange, caller: AgentCaller, message: unknown): Promise<Response> {
     const { config, gateway } = this.services;
     if (isSpecType.CancelledNotification(message) && message.params.requestId !== undefined) {
       await this.#cancel(callName(exchange, caller, message.params.requestId));
@@ -177,7 +189,7 @@ export class McpEndpoint {
       const listeners = { changed: () => handler.notify.toolsChanged(), end: () => void handler.close() };
       exchange.onAbandoned(this.#watchers.watch(caller, listeners));
     }
-    exchange.sendResponse(response);
+    return response;
   }
 
   async #cancel(name: string): Promise<void> {

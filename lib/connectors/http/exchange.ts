@@ -1,10 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Dispatcher } from 'undici';
 import type { Cancellation } from '@/lib/platform/cancellation';
-import { downloadInTurn, LARGE_REPLY_BYTES } from '@/lib/platform/egress/large-replies';
+import { type Download, downloadInTurn, LARGE_REPLY_BYTES } from '@/lib/platform/egress/large-replies';
 import { describeNetworkError } from '@/lib/platform/egress/network-error';
 import { replyTooLarge } from '@/lib/platform/egress/read-body';
-import type { Turn } from '@/lib/platform/turns';
 import type { HttpRequest } from './request';
 
 export interface Reply {
@@ -29,7 +28,7 @@ export function exchange(line: Line, request: HttpRequest, cancellation: Cancell
     const chunks: Buffer[] = [];
     let size = 0;
     let status = 0;
-    let turn: Turn | undefined;
+    let turn: Download | undefined;
     let headers: IncomingHttpHeaders = {};
     const header = (name: string) => [headers[name]].flat()[0];
     const finish = () =>

@@ -2,18 +2,20 @@ import { isUtf8 } from 'node:buffer';
 import { STATUS_CODES } from 'node:http';
 import { promisify } from 'node:util';
 import { brotliDecompress, unzip } from 'node:zlib';
+import { INLINE_LENGTH, jobAside } from '@/lib/platform/aside/jobs';
 import type { Limits } from '@/lib/platform/config';
 import { replyTooLarge } from '@/lib/platform/egress/read-body';
 import { PermitryError } from '@/lib/rules/errors';
-import { keepFields } from '@/lib/rules/http/keep-fields';
 import { bodyKind } from '@/lib/rules/http/spec';
-import { isJsonObject, nestsDeeperThan, tryParseJson } from '@/lib/rules/json';
 import type { CallResult } from '../connector';
-import { dataResult, errorResult, textResult } from '../results';
+import { errorResult, resultWithheld, textResult } from '../results';
 import { retryAfterMs } from '../retry';
 import type { Reply } from './exchange';
+import { resultOfText, type TextReply } from './text-reply';
 
 const QUOTED_ERROR_LENGTH = 8000;
+
+const readAside = jobAside<TextReply, CallResult>('text-reply');
 
 export const statusLine = (status: number) => `${status} ${STATUS_CODES[status] ?? ''}`.trim();
 
@@ -21,6 +23,7 @@ export async function resultOf(
   reply: Reply,
   keep: string[] | undefined,
   limits: Limits,
+  origin: string,
 ): Promise<CallResult> {
   const body = await decompress(reply, limits.resultBytes);
   const contentType = reply.header('content-type') ?? '';
@@ -40,21 +43,11 @@ export async function resultOf(
     return fileResult(body, mimeType);
 
   const text = decode(body, contentType);
-  const data =
-    /^\s*[[{]/.test(text) && !nestsDeeperThan(text, limits.jsonDepth) ? tryParseJson(text) : undefined;
-  if (data === undefined) return textResult(text);
-  if (!keep?.length) return dataResult(data);
-  const kept = keepFields(data, keep);
-  if (
-    isJsonObject(kept) &&
-    isJsonObject(data) &&
-    Object.keys(kept).length === 0 &&
-    Object.keys(data).length > 0
-  )
-    return textResult(
-      `${answered} The reply has none of the fields that this operation keeps (${keep.join(', ')}). Its fields are: ${Object.keys(data).slice(0, 50).join(', ')}.`,
-    );
-  return dataResult(kept);
+  const textReply = { text, keep, jsonDepth: limits.jsonDepth, answered };
+  if (text.length <= INLINE_LENGTH) return resultOfText(textReply);
+  const result = await readAside(textReply, { owner: origin, length: text.length });
+  if (!result) throw resultWithheld();
+  return result;
 }
 
 /** Ends between words: half of a quoted credential would get past the scrubber. */

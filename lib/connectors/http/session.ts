@@ -106,7 +106,7 @@ export class HttpSession implements Session<HttpSpec> {
     } catch (error) {
       throw call.access === 'write' ? asUnknownOutcome(error) : error;
     }
-    return resultOf(reply, spec.keep, this.link.limits);
+    return resultOf(reply, spec.keep, this.link.limits, this.#target.url.origin);
   }
 
   /** Keeps an operation that is being registered from holding or replacing the connection's credential. */

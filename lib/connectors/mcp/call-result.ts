@@ -65,6 +65,17 @@ export async function repairedResult(reply: Reply): Promise<CallResult> {
   return { json: stringifyJson(result), isError };
 }
 
+/** From 2026-07-28 a server may ask for nothing but to be called again with its state. */
+export function stateToContinueFrom({ result }: Reply): string | undefined {
+  if (
+    !isJsonObject(result) ||
+    result.resultType !== 'input_required' ||
+    typeof result.requestState !== 'string'
+  )
+    return undefined;
+  return Object.keys(result.inputRequests ?? {}).length === 0 ? result.requestState : undefined;
+}
+
 const textBlock = (value: unknown) => ({ type: 'text', text: asText(value) });
 
 /** Some servers write null for each field that they leave out. */

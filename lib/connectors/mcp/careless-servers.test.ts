@@ -24,7 +24,7 @@ const answering = (method, answer, options = {}, link = {}) =>
 const returning = (result) =>
   answering('tools/call', (response, id) => response.writeHead(200, JSON_TYPE).end(reply(id, result)));
 
-test.each([
+const LAYOUTS = [
   ['indented', JSON_TYPE, (id) => JSON.stringify(JSON.parse(reply(id)), undefined, 2)],
   ['with a byte order mark', JSON_TYPE, (id) => `\ufeff${reply(id)}`],
   ['labelled as plain text', { 'content-type': 'text/plain' }, reply],
@@ -49,7 +49,9 @@ test.each([
         .map((data) => `data: ${data}\n\n`)
         .join(''),
   ],
-])('reads a reply %s, a byte at a time', async (_name, headers, bodyFor) => {
+];
+
+test.each(LAYOUTS)('reads a reply %s, a byte at a time', async (_name, headers, bodyFor) => {
   const { send } = await answering('tools/call', (response, id) => {
     response.writeEarlyHints({ link: '</a>; rel=preload' });
     response.writeHead(200, headers);
@@ -57,6 +59,43 @@ test.each([
     response.end();
   });
   expect(await send('echo')).toEqual({ json: JSON.stringify(OK), isError: false });
+});
+
+const LARGE = 'word '.repeat(120_000);
+
+test.each(LAYOUTS.filter(([, headers]) => !headers['content-encoding']))(
+  'reads a large reply %s',
+  async (_name, headers, bodyFor) => {
+    const { text } = await answering('tools/call', (response, id) =>
+      response.writeHead(200, headers).end(bodyFor(id).replace('ok 🙂', LARGE)),
+    );
+    expect((await text('echo')) === LARGE).toBe(true);
+  },
+);
+
+test('a large reply keeps its long numbers, and a large error its message', async () => {
+  const replies = [
+    `"result":{"content":[],"_meta":{"a":1},"structuredContent":{"id":12345678901234567891,"text":"${LARGE}"}}`,
+    `"error":{"code":-32000,"message":"No.","data":"${LARGE}"}`,
+  ];
+  const { send } = await answering('tools/call', (response, id) =>
+    response.writeHead(200, JSON_TYPE).end(`{"id":${id},${replies.shift()}}`),
+  );
+  expect((await send('echo')).json.slice(0, 100)).toContain('"id":12345678901234567891,');
+  const { json, isError } = await send('echo');
+  expect([isError, json.slice(0, 100)]).toEqual([true, expect.stringContaining('error -32000: No.')]);
+});
+
+test('a large reply that nests without end is withheld, and says that the write ran', async () => {
+  const { send } = await answering('tools/call', (response, id) =>
+    response
+      .writeHead(200, JSON_TYPE)
+      .end(reply(id, 0).replace(':0', `:${'['.repeat(3e5)}${']'.repeat(3e5)}`)),
+  );
+  await expect(send('record', {}, WRITE)).rejects.toMatchObject({
+    code: 'result_too_large',
+    message: expect.stringMatching(/do not repeat it.*deeply nested/),
+  });
 });
 
 test('returns at once from a stream that stays open, and then closes it', async () => {

@@ -1,6 +1,7 @@
 import { InFlight } from '@/lib/platform/in-flight';
 import type { PermitryError } from '@/lib/rules/errors';
 import { isJsonObject, type JsonObject, stringifyJson } from '@/lib/rules/json';
+import type { Digest } from './digest.worker';
 import { Exchange, type Place, type Receiver, type Server } from './exchange';
 import { Failure } from './failures';
 import { readMessages, readReply, type Reply } from './messages';
@@ -128,6 +129,21 @@ export class Channel {
         const reply = readReply(message);
         if (reply) this.#pendingWith(message.id)?.answer(reply);
       }
+    }
+  }
+
+  /** The same for a large text, on any stream. A reply under another request's id is dropped. */
+  receiveDigest(digest: Digest, text: string, during?: PendingRequest): void {
+    for (const { message, reply } of digest) {
+      if (!reply) {
+        this.receive(message, during);
+        continue;
+      }
+      const pending = this.#pendingWith(message.id);
+      if (!pending || (during && during !== pending)) continue;
+      if (pending.options.access) pending.answer(reply);
+      // A handshake or a list of tools is needed whole.
+      else pending.onEvent({ data: text });
     }
   }
 

@@ -3,13 +3,15 @@ import { StringDecoder } from 'node:string_decoder';
 import { gunzipSync } from 'node:zlib';
 import { createParser, type EventSourceMessage, type EventSourceParser } from 'eventsource-parser';
 import type { Dispatcher } from 'undici';
-import { downloadInTurn, LARGE_REPLY_BYTES } from '@/lib/platform/egress/large-replies';
+import { INLINE_LENGTH } from '@/lib/platform/aside/jobs';
+import { type Download, downloadInTurn, LARGE_REPLY_BYTES } from '@/lib/platform/egress/large-replies';
 import { describeNetworkError } from '@/lib/platform/egress/network-error';
 import { replyTooLarge } from '@/lib/platform/egress/read-body';
 import { isRedirect, redirectTarget } from '@/lib/platform/egress/redirect';
-import type { Turn } from '@/lib/platform/turns';
 import { PermitryError } from '@/lib/rules/errors';
 import type { Grant } from '../connector';
+import type { Digest } from './digest.worker';
+import { LargeMessages } from './large-messages';
 
 /** What every request to one server has in common. */
 export interface Server {
@@ -31,12 +33,16 @@ export interface Place {
 export const placeOf = (url: URL): Place => ({ url, origin: url.origin, path: url.pathname + url.search });
 
 export interface Receiver {
+  /** The request that it waits for an answer to. */
+  readonly id?: number;
   /** A 301, 302 or 303 does not prove that a write did not run, so a write follows none of them. */
   readonly isWrite?: boolean;
   /** Awaited before sending after a wait. */
   recheck?(): Promise<void> | undefined;
   onOpen?(exchange: Exchange): void;
   onEvent?(event: EventSourceMessage): void;
+  /** With this, a large text is read off the main thread. */
+  onDigest?(digest: Digest, text: string): void;
   onRetry?(ms: number): void;
   /** `body` is empty when it came as events. */
   onEnd(exchange: Exchange, body: string): void;
@@ -69,7 +75,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   /** How much of a stream has been handed on as events. */
   #delivered = 0;
   #eventsInPiece = 0;
-  #turn: Turn | undefined;
+  #turn: Download | undefined;
 
   constructor(
     private readonly server: Server,
@@ -77,7 +83,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     public place: Place,
     private readonly requestHeaders: string[],
     private readonly body: string | null,
-    private readonly receiver: Receiver,
+    private receiver: Receiver,
   ) {}
 
   get isAccepted(): boolean {
@@ -181,7 +187,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
       }
       if (this.isOver) return;
       this.isOver = true;
-      this.receiver.onEnd(this, body);
+      this.#receiverOf(body).onEnd(this, body);
     } catch (error) {
       this.#fail(error);
     }
@@ -242,12 +248,18 @@ export class Exchange implements Dispatcher.DispatchHandler {
         this.#endTurn();
         if (event.data.length > maxBytes / 3 && Buffer.byteLength(event.data) > maxBytes)
           this.#fail(replyTooLarge(maxBytes));
-        if (!this.isOver) this.receiver.onEvent?.(event);
+        if (!this.isOver) this.#receiverOf(event.data).onEvent?.(event);
       },
       onComment: () => void (this.#turn || (this.#delivered = this.#size)),
       onRetry: (ms) => this.receiver.onRetry?.(ms),
       onError: (error) => error.type === 'max-buffer-size-exceeded' && this.#fail(replyTooLarge(maxBytes)),
     });
+  }
+
+  #receiverOf(text: string): Receiver {
+    if (text.length > INLINE_LENGTH && this.receiver.onDigest)
+      this.receiver = new LargeMessages(this.receiver, this);
+    return this.receiver;
   }
 
   #fail(error: unknown): void {

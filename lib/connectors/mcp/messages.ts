@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject, parseJson } from '@/lib/rules/json';
+import type { CallResult } from '../connector';
 
 export interface RpcError {
   code: number;
@@ -14,6 +15,8 @@ export interface Reply {
   /** The result as the server wrote it, on one line. When present, `result` may hold rounded numbers. */
   resultText?: string;
   error?: RpcError;
+  /** A large reply to a call, which another thread has made into its result. */
+  finished?: CallResult;
   /** Something that the server asked for along the way and was refused, such as `sampling/createMessage`. */
   refused?: string;
 }

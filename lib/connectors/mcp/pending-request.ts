@@ -4,6 +4,7 @@ import { PermitryError } from '@/lib/rules/errors';
 import type { JsonObject } from '@/lib/rules/json';
 import type { CallRequest } from '../connector';
 import type { Channel } from './channel';
+import type { Digest } from './digest.worker';
 import type { Exchange, Receiver } from './exchange';
 import { describeStatus, Failure, notMcp, outcomeUnknown, quote, rejectsSession } from './failures';
 import { readMessages, readReply, type Reply, sliceReply } from './messages';
@@ -80,6 +81,10 @@ export class PendingRequest implements Receiver {
         notMcp(this.channel.host, 'answered with the start of an event stream', { upstreamStatus: 405 }),
       );
     else if (data) this.#receive(data);
+  }
+
+  onDigest(digest: Digest, text: string): void {
+    this.channel.receiveDigest(digest, text, this);
   }
 
   onEnd(exchange: Exchange, body: string): void {

@@ -1,12 +1,11 @@
 import { Cancellation } from '@/lib/platform/cancellation';
 import { describeNetworkError } from '@/lib/platform/egress/network-error';
 import { PermitryError } from '@/lib/rules/errors';
-import { isJsonObject } from '@/lib/rules/json';
 import { encodeHeaderValue, parameterHeaders } from '@/lib/rules/mcp-headers';
 import type { OperationDefinition } from '@/lib/rules/operation-definition';
 import type { CallRequest, CallResult, Discovery, Link, Session } from '../connector';
 import { type EndpointSecret, type EndpointSettings, openEndpoint } from '../endpoint';
-import { plainResult, repairedResult } from './call-result';
+import { plainResult, repairedResult, stateToContinueFrom } from './call-result';
 import { type Channel, nextRequestId } from './channel';
 import { type Caller, ChannelPool, OURSELVES } from './channel-pool';
 import { placeOf } from './exchange';
@@ -65,7 +64,7 @@ export class McpSession implements Session<never> {
       const plain = plainResult(reply);
       if (plain) return plain;
       state = request.access === 'read' && round < MAX_ROUNDS ? stateToContinueFrom(reply) : undefined;
-      if (state === undefined) return repairedResult(reply);
+      if (state === undefined) return reply.finished ?? repairedResult(reply);
       await request.recheck();
     }
   }
@@ -154,17 +153,6 @@ function callTool(
     `{"jsonrpc":"2.0","id":${id},"method":"tools/call","params":{${params}}}`,
     request,
   );
-}
-
-/** From 2026-07-28 a server may ask for nothing but to be called again with its state. */
-function stateToContinueFrom({ result }: Reply): string | undefined {
-  if (
-    !isJsonObject(result) ||
-    result.resultType !== 'input_required' ||
-    typeof result.requestState !== 'string'
-  )
-    return undefined;
-  return Object.keys(result.inputRequests ?? {}).length === 0 ? result.requestState : undefined;
 }
 
 /** The handshake goes on for whoever else waits for it. */

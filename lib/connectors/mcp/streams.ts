@@ -31,6 +31,7 @@ function openStream(
     const { headers, body = null } = request;
     const exchange = channel.exchange(body ? 'POST' : 'GET', headers, body, {
       ...listener,
+      onDigest: (digest, text) => channel.receiveDigest(digest, text),
       onEnd: stop,
       onFailure: finish,
     });

@@ -66,6 +66,22 @@ describe.each(UPSTREAM_KINDS)('a %s server', (kind) => {
     expect(sent).toEqual([undefined, { team: 'billing' }]);
   });
 
+  test('sends large lists and results, many at once, and each reaches its own caller', async () => {
+    const padding = 'é '.repeat(300_000);
+    const image = { type: 'image', data: 'AAAA'.repeat(200_000), mimeType: 'image/png' };
+    const tools = [
+      tool('long', { description: padding, run: ({ text }) => textResult(text + padding) }),
+      tool('picture', { run: () => ({ content: [image] }) }),
+    ];
+    const { discover, text, call } = await connectToUpstream({ kind, tools });
+    const { operations, setAside } = await discover();
+    expect(operations.length + setAside.length).toBe(2);
+    const names = ['a', 'b', 'c', 'd', 'e', 'f'];
+    const texts = await Promise.all(names.map((name) => text('long', { text: name })));
+    expect(texts.map((each) => each.replace(padding, ''))).toEqual(names);
+    expect(await call('picture')).toEqual({ content: [image] });
+  });
+
   test('cannot send a result past the limit', async () => {
     const tools = [tool('big', { run: () => textResult('é'.repeat(60_000)) }), tool('echo')];
     const { text } = await connectToUpstream(

@@ -1,6 +1,6 @@
 import type { FinishReason, LanguageModelUsage } from 'ai';
 import { readBody } from '@/lib/platform/egress/read-body';
-import { schemaProblems } from '@/lib/platform/validation/validator';
+import { problemsInCall } from '@/lib/platform/validation/validator';
 import { PermitryError } from '@/lib/rules/errors';
 import { parseJson } from '@/lib/rules/json';
 import { fillTemplate } from '@/lib/rules/prompt-template';
@@ -36,7 +36,10 @@ export function openModel(link: ModelLink): Session<PromptSpec> {
       const answer = await ask(link, question, request.cancellation.signal, request);
       // The SDK reads an OpenAI-compatible server's "error" as an unknown reason.
       const finishReason = answer.rawFinishReason === 'error' ? 'error' : answer.finishReason;
-      return { ...toResult(spec, answer.text, finishReason), usage: tokenCounts(answer.usage) };
+      return {
+        ...(await toResult(spec, answer.text, finishReason, request)),
+        usage: tokenCounts(answer.usage),
+      };
     },
     close: async () => undefined,
   };
@@ -76,7 +79,12 @@ function sender({ egress, limits }: ModelLink, request: CallRequest | undefined)
   };
 }
 
-function toResult(spec: PromptSpec, text: string, finishReason: FinishReason): CallResult {
+async function toResult(
+  spec: PromptSpec,
+  text: string,
+  finishReason: FinishReason,
+  { callerId, cancellation }: CallRequest,
+): Promise<CallResult> {
   if (finishReason === 'content-filter') return errorResult('The model declined to answer this.');
   if (finishReason === 'error') return errorResult('The model failed partway through its answer. Try again.');
   if (finishReason === 'length') {
@@ -93,7 +101,8 @@ function toResult(spec: PromptSpec, text: string, finishReason: FinishReason): C
   } catch {
     return errorResult(`The model's answer is not the JSON that was asked for. It said: ${text}`);
   }
-  const problems = schemaProblems(spec.outputSchema, json).map((problem) => problem.join(' '));
+  const found = await problemsInCall(spec.outputSchema, json, { caller: { id: callerId }, cancellation });
+  const problems = found.map((problem) => problem.join(' '));
   if (problems.length === 0) return dataResult(value);
   return errorResult(`The model's answer does not fit the output schema: ${problems.join('; ')}. Try again.`);
 }

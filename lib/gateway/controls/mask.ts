@@ -4,8 +4,15 @@ import { maskText, maskValue } from '@/lib/rules/masking';
 import { maskedResult } from '../clean-result';
 import type { Gateway } from '../gateway';
 import type { Call } from '../invoke';
+import type { ConnectionEntry, OperationEntry } from '../policy/load';
 
-type Send<Rest extends unknown[]> = (gateway: Gateway, call: Call, ...rest: Rest) => Promise<CallResult>;
+type Send = (
+  gateway: Gateway,
+  call: Call,
+  operation: OperationEntry,
+  connection: ConnectionEntry,
+  argumentsJson: string,
+) => Promise<CallResult>;
 
 const maskProgress = ({ progress, total, message }: Progress) => ({
   progress,
@@ -14,15 +21,15 @@ const maskProgress = ({ progress, total, message }: Progress) => ({
 });
 
 /** `send`, masking all three ways in which a system's words come back: progress, the result and an error. */
-export function masking<Rest extends unknown[]>(send: Send<Rest>): Send<Rest> {
-  return async (gateway, { onProgress, ...call }, ...rest) => {
+export function masking(send: Send): Send {
+  return async (gateway, { onProgress, ...call }, operation, connection, argumentsJson) => {
     try {
       const masked: Call = {
         ...call,
         onProgress: onProgress && ((progress) => onProgress(maskProgress(progress))),
       };
-      const result = await send(gateway, masked, ...rest);
-      return { ...result, json: await maskedResult(result.json) };
+      const result = await send(gateway, masked, operation, connection, argumentsJson);
+      return { ...result, json: await maskedResult(connection.origin, result.json) };
     } catch (error) {
       if (!isPermitryError(error)) throw error;
       throw new PermitryError(error.code, maskText(error.message), maskValue(error.facts) as ErrorFacts);

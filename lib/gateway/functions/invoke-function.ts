@@ -31,12 +31,12 @@ export async function invokeFunction(gateway: Gateway, call: Call, record: CallR
     const connection = policy.connections.byId.get(policy.operations.byId.get(id)?.connectionId ?? '');
     if (connection) record.argumentsJson = sessions.of(connection).scrubber.json(record.argumentsJson);
   }
-  validateArguments(entry.toolName, entry.inputSchema, argumentsJson);
-  if (accessOfFunction(policy, entry) === 'write') {
-    await record.commitIntent();
+  async function admitAgain() {
     await policy.current();
     admit(gateway, call);
   }
+  await validateArguments(entry.toolName, entry.inputSchema, argumentsJson, call)?.then(admitAgain);
+  if (accessOfFunction(policy, entry) === 'write') await record.commitIntent().then(admitAgain);
 
   const inner = new InnerCalls(gateway, call, entry, record.id);
   const outcome = await run(gateway, call, entry, argumentsJson, inner);

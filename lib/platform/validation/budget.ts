@@ -1,22 +1,28 @@
-import { createContext, Script } from 'node:vm';
 import { _, type Ajv } from 'ajv';
 
-/** No other call moves meanwhile, so this holds however busy the machine is. */
-const MOST_MS = 2000;
+/** How much one validation may take. */
+export interface Budget {
+  /** Characters of input times the weight of the schema. The slowest pattern does 20,000 in a millisecond. */
+  work: number;
+  /** The heaviest schema that is compiled. */
+  weight: number;
+  schemaLength: number;
+  /** For following references. */
+  ms: number;
+}
+
 const STEPS = { always: 20_000, perCharacter: 16 };
-/** Characters of input times the weight of the schema. Below this, the slowest pattern takes under a tenth of a second. */
-const UNWATCHED_WORK = 2_000_000;
-const OVER_BUDGET = new Error('Validation went over its budget.');
+export const OVER_BUDGET = new Error('Validation went over its budget.');
 
 let stepsLeft = 0;
+let mostMs = 0;
 let began: number | undefined;
-let watchdog: { script: Script; context: { work?: (() => boolean) | undefined } } | undefined;
 
 function step(): void {
   if (--stepsLeft < 0) throw OVER_BUDGET;
   if (stepsLeft % 8 !== 0) return;
   const elapsed = Date.now() - (began ??= Date.now());
-  if (elapsed > MOST_MS) throw OVER_BUDGET;
+  if (elapsed > mostMs) throw OVER_BUDGET;
 }
 
 /** References let a small schema branch without end, so following one costs a step. */
@@ -32,30 +38,10 @@ export function countReferences(ajv: Pick<Ajv, 'getKeyword'>): void {
   }
 }
 
-/** Only `vm` can stop code in the middle of a pattern. It starts a thread to do so, which is too dear for every call. */
-function watched(work: () => boolean): boolean {
-  const { script, context } = (watchdog ??= { script: new Script('work()'), context: createContext({}) });
-  context.work = work;
-  try {
-    return script.runInContext(context, { timeout: MOST_MS }) === true;
-  } finally {
-    context.work = undefined;
-  }
-}
-
-/** Gives the verdict, or undefined when reaching one would stall the process. */
-export function withinBudget(
-  characters: number,
-  weight: number,
-  validate: () => boolean,
-): boolean | undefined {
+/** Opens the budget for the validation that follows. This and that validation throw `OVER_BUDGET`. */
+export function spend(budget: Budget, characters: number, weight: number): void {
+  if (characters * weight > budget.work) throw OVER_BUDGET;
   stepsLeft = STEPS.always + STEPS.perCharacter * characters;
+  mostMs = budget.ms;
   began = undefined;
-  try {
-    return characters * weight > UNWATCHED_WORK ? watched(validate) : validate();
-  } catch (error) {
-    if (error === OVER_BUDGET || (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
-      return undefined;
-    throw error;
-  }
 }

@@ -1,128 +1,80 @@
-import { Ajv, type ErrorObject, type Options, type ValidateFunction } from 'ajv';
-import { Ajv2020 } from 'ajv/dist/2020.js';
-import { RE2JS } from 're2js';
-import { messageOf, PermitryError } from '@/lib/rules/errors';
+import { isPermitryError, messageOf, PermitryError } from '@/lib/rules/errors';
 import type { JsonSchema } from '@/lib/rules/operation-definition';
-import { countReferences, withinBudget } from './budget';
+import { jobAside } from '../aside/jobs';
+import type { Cancellation } from '../cancellation';
+import type { Budget } from './budget';
+import { check, type Problems } from './check';
+import type { Checking } from './check.worker';
 
-const MOST_PROBLEMS = 8;
-/** Collecting every problem of a larger input could take much more memory than the input. */
-const EXPLAIN_FULLY_BYTES = 64 * 1024;
+/** What a call may spend on the main thread. A costlier one is checked aside. */
+const FOR_A_CALL: Budget = { work: 500_000, weight: 20_000, schemaLength: 32 * 1024, ms: 10 };
+const FOR_A_CHANGE: Budget = { work: 10_000_000, weight: 200_000, schemaLength: Infinity, ms: 500 };
+const ASIDE_MS = 5000;
+const TOO_COSTLY: Problems = [
+  ['arguments', 'take too long to check against the schema, so make them shorter or less deeply nested'],
+];
 
-/** Roughly what one keyword takes in a schema's text. */
-const KEYWORD_LENGTH = 50;
-const TOO_COSTLY = 'take too long to check against the schema, so make them shorter or less deeply nested';
+const checkAside = jobAside<Checking, Problems>('check', ASIDE_MS);
 
-/** Runs in linear time. One that RE2 cannot run is left to the system. */
-function linearPattern(pattern: string) {
+interface Asker {
+  caller: { id: string };
+  cancellation?: Cancellation | undefined;
+}
+
+/** For a value that a person saves. Throws when the schema itself cannot be used. */
+export const schemaProblems = (schema: JsonSchema, json: string): Problems =>
+  check(schema, json, FOR_A_CHANGE) ?? TOO_COSTLY;
+
+/** The same for a call, which must not hold up other calls. It is a promise only when the check is costly. */
+export function problemsInCall(
+  schema: JsonSchema,
+  json: string,
+  { caller: { id: owner }, cancellation }: Asker,
+): Problems | Promise<Problems> {
+  return (
+    check(schema, json, FOR_A_CALL) ??
+    checkAside(
+      { schemaJson: JSON.stringify(schema), json },
+      { owner, length: json.length, cancellation },
+    ).then((problems) => problems ?? TOO_COSTLY)
+  );
+}
+
+/**
+ * Validates the very text that goes upstream, and fails with an error that a model can act on. When it gives a
+ * promise the call has waited, so it must be checked again.
+ */
+export function validateArguments(
+  toolName: string,
+  schema: JsonSchema,
+  argumentsJson: string,
+  asker: Asker,
+): Promise<void> | undefined {
+  let problems: Problems | Promise<Problems>;
   try {
-    const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
-    return {
-      size: compiled.programSize(),
-      test: (text: string) => compiled.test(text),
-      toString: () => pattern,
-    };
-  } catch {
-    return { size: 0, test: () => true, toString: () => pattern };
-  }
-}
-
-const OPTIONS: Options = {
-  strict: false,
-  meta: false,
-  validateSchema: false,
-  validateFormats: false,
-  ownProperties: true,
-  logger: false,
-};
-
-interface Compiled {
-  validate: ValidateFunction;
-  /** The most work that one character of input can cause, references aside. */
-  weight: number;
-}
-
-function compile({ $schema, $async: _, ...schema }: JsonSchema, allErrors: boolean): Compiled {
-  const text = JSON.stringify(schema);
-  let weight = text.length / KEYWORD_LENGTH;
-  function regExp(source: string) {
-    const pattern = linearPattern(source);
-    weight += pattern.size;
-    return pattern;
-  }
-  regExp.code = 'linearPattern';
-
-  // Servers that name no dialect write either, and only draft 7 has a list under `items`.
-  const isDraft7 = typeof $schema === 'string' ? /draft-0[467]/.test($schema) : text.includes('"items":[');
-  const ajv = new (isDraft7 ? Ajv : Ajv2020)({ ...OPTIONS, allErrors, code: { regExp } });
-  countReferences(ajv);
-  const validate = ajv
-    // Ajv compares every pair of objects; a set is linear.
-    .removeKeyword('uniqueItems')
-    .addKeyword({
-      keyword: 'uniqueItems',
-      type: 'array',
-      errors: false,
-      error: { message: 'must not repeat an item' },
-      validate: (unique: unknown, items: unknown[]) =>
-        unique !== true || new Set(items.map((item) => JSON.stringify(item))).size === items.length,
-    })
-    .removeKeyword('id')
-    .compile(schema);
-  return { validate, weight };
-}
-
-function explain({ instancePath, keyword, params, message = 'is not valid' }: ErrorObject): [string, string] {
-  const path = instancePath.split('/').slice(1);
-  const at = (...more: unknown[]) => [...path, ...more.map(String)].join('.') || 'arguments';
-  if (keyword === 'required') return [at(params.missingProperty), 'is required'];
-  if (keyword === 'additionalProperties') return [at(params.additionalProperty), 'is not a parameter'];
-  if (keyword === 'enum')
-    return [at(), `must be one of ${JSON.stringify(params.allowedValues).slice(0, 500)}`];
-  if (keyword === 'const') return [at(), `must be ${JSON.stringify(params.allowedValue)}`];
-  return [at(), message];
-}
-
-const validators = new WeakMap<JsonSchema, { quick: Compiled; thorough?: Compiled }>();
-
-/** What is wrong with the JSON text, by dotted path. Throws when the schema itself cannot be used. */
-export function schemaProblems(schema: JsonSchema, json: string): [path: string, problem: string][] {
-  let compiled = validators.get(schema);
-  if (!compiled) validators.set(schema, (compiled = { quick: compile(schema, false) }));
-  const values: unknown = JSON.parse(json);
-  const verdictOf = ({ validate, weight }: Compiled) =>
-    withinBudget(json.length, weight, () => validate(values));
-  let used = compiled.quick;
-  let verdict = verdictOf(used);
-  if (verdict) return [];
-  if (verdict === false && json.length <= EXPLAIN_FULLY_BYTES)
-    verdict = verdictOf((used = compiled.thorough ??= compile(schema, true)));
-  if (verdict === undefined) {
-    // A pattern that was stopped midway may have left its cache half written.
-    validators.delete(schema);
-    return [['arguments', TOO_COSTLY]];
-  }
-  return used.validate.errors?.slice(0, MOST_PROBLEMS).map(explain) ?? [['arguments', 'is not valid']];
-}
-
-/** Validates the very text that goes upstream, and throws an error that a model can act on. */
-export function validateArguments(toolName: string, schema: JsonSchema, argumentsJson: string): void {
-  let problems: [string, string][];
-  try {
-    problems = schemaProblems(schema, argumentsJson);
+    problems = problemsInCall(schema, argumentsJson, asker);
   } catch (error) {
-    throw new PermitryError(
-      'upstream_error',
-      `The schema of ${toolName} cannot be checked (${messageOf(error)}). An operator should discover or edit it again.`,
-    );
+    throw unusableSchema(toolName, error);
   }
+  if (Array.isArray(problems)) return void refuseFor(toolName, problems);
+  return problems.then(
+    (found) => refuseFor(toolName, found),
+    (error: unknown) => Promise.reject(isPermitryError(error) ? error : unusableSchema(toolName, error)),
+  );
+}
+
+const unusableSchema = (toolName: string, error: unknown) =>
+  new PermitryError(
+    'upstream_error',
+    `The schema of ${toolName} cannot be checked (${messageOf(error)}). An operator should discover or edit it again.`,
+  );
+
+function refuseFor(toolName: string, problems: Problems): void {
   if (problems.length === 0) return;
   const list = [...new Set(problems.map(([path, problem]) => `${path} ${problem}`))].join('; ');
   throw new PermitryError(
     'invalid_arguments',
     `The arguments of ${toolName} are not valid: ${list}. Correct them and call again.`,
-    {
-      fields: Object.fromEntries(problems),
-    },
+    { fields: Object.fromEntries(problems) },
   );
 }
