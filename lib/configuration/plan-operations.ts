@@ -11,7 +11,7 @@ import { defineOperationWith, registerDefinitions, registrationInput } from '@/l
 import { circumstancesOf, loadOperations, type StoredOperation } from '@/lib/operations/store';
 import { askAgain } from '@/lib/rules/consent';
 import { edit } from '@/lib/rules/definition-changes';
-import { type JsonObject, sameJson } from '@/lib/rules/json';
+import { sameJson } from '@/lib/rules/json';
 import type { OperationDefinition } from '@/lib/rules/operation-definition';
 import { type Circumstances, newOperationState, type OperationState } from '@/lib/rules/operation-state';
 import { assignToolNames } from '@/lib/rules/tool-names';
@@ -32,7 +32,8 @@ export interface Target {
   replacement?: { setup: ReadSetup; proof: Proof; moved: boolean; grantId?: string };
 }
 
-type States = Map<string, OperationState & Partial<StoredOperation>>;
+type PlannedState = OperationState & Partial<StoredOperation>;
+type States = Map<string, PlannedState>;
 type GivenDefinition = NonNullable<OperationEntry['definition']>;
 
 /** The operations by name, once the connection has its new setup. */
@@ -77,22 +78,24 @@ async function newDefinition(
   return sameJson(present, definitionView(registration, definition)) ? undefined : definition;
 }
 
-export async function planOperations(
-  plan: Plan,
-  target: Target,
-  byName: Record<string, OperationEntry>,
-): Promise<void> {
-  const { context } = plan;
-  const { slug, type } = target;
-  const circumstances = await circumstancesOf(context.db, context.actor, target.id);
-  const states = await statesAfterSetup(plan, target, circumstances);
-  const entries = new Map(Object.entries(byName));
-  const placeOf = (name: string) => `connections.${slug}.operations.${name}`;
+/** One connection's operations, part of the way through planning. */
+interface Draft {
+  plan: Plan;
+  target: Target;
+  circumstances: Circumstances;
+  states: States;
+  entries: Map<string, OperationEntry>;
+}
+
+const placeOf = ({ slug }: Target, name: string) => `connections.${slug}.operations.${name}`;
+
+/** Finds the operations that the file adds or edits. Those that it adds join `states`. */
+async function readDefinitions({ plan, target, circumstances, states, entries }: Draft) {
+  const { slug } = target;
   const added: OperationState[] = [];
   const edited = new Map<string, OperationDefinition>();
-
   for (const [name, { toolName, definition: given, enabled }] of entries) {
-    await plan.at(placeOf(name), async () => {
+    await plan.at(placeOf(target, name), async () => {
       const state = states.get(name);
       claimToolName(plan, toolName, state?.toolName);
       const definition = given && (await newDefinition(plan, target, { ...given, name }, state));
@@ -110,71 +113,100 @@ export async function planOperations(
       }
     });
   }
-  requireRoom(states.size, context.config.limits);
+  return { added, edited };
+}
 
+async function register({ context }: Plan, slug: string, added: OperationState[]): Promise<void> {
+  for (const source of ['registered', 'imported'] as const) {
+    const definitions = added
+      .filter((state) => state.source === source)
+      .map(({ definition }) => ({ definition }));
+    if (definitions.length === 0) continue;
+    await context.change(async (transaction) =>
+      registerDefinitions(
+        context,
+        transaction,
+        await findConnection(transaction.db, slug),
+        definitions,
+        source,
+      ),
+    );
+  }
+}
+
+/** Plans the operations that are not stored yet, and gives their tool names. */
+function planNewOperations({ plan, target, states, entries }: Draft, added: OperationState[]) {
+  const { slug, toolPrefix } = target;
   const fresh = [...states].filter(([, state]) => !state.id).map(([name]) => name);
   const unnamed = fresh.filter((name) => !entries.get(name)?.toolName);
-  const newNames = assignToolNames(target.toolPrefix, unnamed, plan.toolNames);
+  const newNames = assignToolNames(toolPrefix, unnamed, plan.toolNames);
   for (const name of fresh) {
     const given = entries.get(name)?.toolName;
     if (given) newNames.set(name, given);
   }
   for (const toolName of newNames.values()) plan.toolNames.add(toolName);
   if (fresh.length > 0) {
-    plan.create(
-      `operations of ${slug}`,
-      differences(undefined, { toolNames: [...newNames.values()].toSorted() }),
-      async () => {
-        for (const source of ['registered', 'imported'] as const) {
-          const definitions = added
-            .filter((state) => state.source === source)
-            .map(({ definition }) => ({ definition }));
-          if (definitions.length === 0) continue;
-          await context.change(async (transaction) =>
-            registerDefinitions(
-              context,
-              transaction,
-              await findConnection(transaction.db, slug),
-              definitions,
-              source,
-            ),
-          );
-        }
-        await nameNewOperations(context, slug, newNames);
-      },
-    );
+    const shown = differences(undefined, { toolNames: [...newNames.values()].toSorted() });
+    plan.create(`operations of ${slug}`, shown, async () => {
+      await register(plan, slug, added);
+      await nameNewOperations(plan.context, slug, newNames);
+    });
   }
+  return newNames;
+}
+
+/** Plans a new definition, and gives the state that it leaves. */
+async function planEdit(
+  { plan, target, circumstances }: Draft,
+  before: PlannedState & { toolName: string },
+  { description, spec }: GivenDefinition,
+  definition: OperationDefinition,
+): Promise<OperationState> {
+  const { context } = plan;
+  if (before.id && !sameJson(definition.spec, before.definition.spec))
+    await protectOperationControls(context.db, context.actor, { id: before.id }, 'edit');
+  const [from, to] = [before.definition, definition].map((each) =>
+    definitionView(connectorFor(target.type).registration!, each),
+  );
+  plan.update(`operation ${before.toolName}`, { definition: { from, to } }, async () =>
+    plan.run(editOperation, { id: await idOfTool(context, before.toolName), description, spec }),
+  );
+  const state = edit(before, definition, circumstances);
+  return description === before.definition.description ? state : { ...state, writtenDescription: null };
+}
+
+export async function planOperations(
+  plan: Plan,
+  target: Target,
+  byName: Record<string, OperationEntry>,
+): Promise<void> {
+  const { context } = plan;
+  const circumstances = await circumstancesOf(context.db, context.actor, target.id);
+  const states = await statesAfterSetup(plan, target, circumstances);
+  const draft = { plan, target, circumstances, states, entries: new Map(Object.entries(byName)) };
+  const { added, edited } = await readDefinitions(draft);
+  requireRoom(states.size, context.config.limits);
+  const newNames = planNewOperations(draft, added);
 
   const settings = new Map<string, Differences>();
   for (const [name, before] of states) {
     const toolName = before.toolName ?? newNames.get(name)!;
-    const [entry, definition, subject] = [entries.get(name), edited.get(name), `operation ${toolName}`];
-    const withId = async (patch: JsonObject) => ({ ...patch, id: await idOfTool(context, toolName) });
+    const [entry, definition] = [draft.entries.get(name), edited.get(name)];
     plan.operations.set(toolName, before);
     if (!entry) continue;
-    await plan.at(placeOf(name), async () => {
-      let state: OperationState = before;
-      if (definition && entry.definition) {
-        const { description, spec } = entry.definition;
-        if (before.id && !sameJson(definition.spec, before.definition.spec))
-          await protectOperationControls(context.db, context.actor, { id: before.id }, 'edit');
-        const [was, is] = [before.definition, definition].map((each) =>
-          definitionView(connectorFor(type).registration!, each),
-        );
-        plan.update(subject, { definition: { from: was, to: is } }, async () =>
-          plan.run(editOperation, { ...(await withId({})), description, spec }),
-        );
-        state = edit(before, definition, circumstances);
-        if (description !== before.definition.description) state = { ...state, writtenDescription: null };
-      }
+    await plan.at(placeOf(target, name), async () => {
+      const state =
+        definition && entry.definition
+          ? await planEdit(draft, { ...before, toolName }, entry.definition, definition)
+          : before;
       // Controls go first, so that a write is never live without the approval that the file asks for.
-      plan.controls(subject, before, entry.controls, async (patch) =>
-        plan.run(updateOperationControls, await withId(patch)),
+      plan.controls(`operation ${toolName}`, before, entry.controls, async (patch) =>
+        plan.run(updateOperationControls, { ...patch, id: await idOfTool(context, toolName) }),
       );
       const { changed, after } = settingsChange(state, entry, circumstances);
       settings.set(toolName, changed);
       plan.operations.set(toolName, after);
     });
   }
-  planSettings(plan, slug, settings);
+  planSettings(plan, target.slug, settings);
 }

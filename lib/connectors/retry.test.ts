@@ -9,6 +9,13 @@ test('Retry-After is seconds or a date', () => {
   expect(headers.map((header) => retryAfterMs(header, now))).toEqual([2000, 5000, 0, undefined, undefined]);
 });
 
+test('its two obsolete date forms are in UTC, and a negative number is no date', () => {
+  vi.stubEnv('TZ', 'Pacific/Auckland');
+  const headers = ['Thursday, 01-Jan-26 00:00:05 GMT', 'Thu Jan  1 00:00:05 2026', '-1'];
+  const now = Date.parse('2026-01-01T00:00:00Z');
+  expect(headers.map((header) => retryAfterMs(header, now))).toEqual([5000, 5000, undefined]);
+});
+
 test('a read waits as long as it is told, and a cancellation ends the wait', async () => {
   const cancellation = new Cancellation();
   const send = vi.fn(async () => ({ status: 429, retryAfter: '25' }));

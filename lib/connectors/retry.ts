@@ -49,6 +49,9 @@ export async function retryReads<Reply extends Retryable>(
 /** Seconds or a date (RFC 9110, section 10.2.3). */
 export function retryAfterMs(header: Retryable['retryAfter'], now = Date.now()): number | undefined {
   if (!header) return undefined;
-  const ms = /^\s*\d+(\.\d+)?\s*$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
+  if (/^\s*\d+(\.\d+)?\s*$/.test(header)) return Number(header) * 1000;
+  // `Date.parse` finds a date in "-1" too, and reads the asctime form, which names no zone, in the local one.
+  if (!/\d:\d\d/.test(header)) return undefined;
+  const ms = Date.parse(header.replace(/:\d\d \d{4}$/, '$& GMT')) - now;
   return Number.isNaN(ms) ? undefined : Math.max(0, ms);
 }

@@ -459,7 +459,7 @@ describe('importing', () => {
       filter: { state: 'open', due: { lt: 5 } },
     });
     expect(api.last().path).toBe(
-      '/search?repeat=a&repeat=b&comma=a,b%2Cc&pipe=a|b&filter%5Bstate%5D=open&filter%5Bdue%5D%5Blt%5D=5',
+      '/search?repeat=a&repeat=b&comma=a,b%2Cc&pipe=a%7Cb&filter%5Bstate%5D=open&filter%5Bdue%5D%5Blt%5D=5',
     );
     await run(operations.form, { note: 'a&b=é', tags: ['x', 'y'] });
     expect([api.last().headers['content-type'], api.last().body.toString()]).toEqual([

@@ -71,7 +71,7 @@ async function multipart(fields: Field[]): Promise<Body> {
   const form = new FormData();
   for (const [{ name, explode }, value] of fields) {
     const items = explode === false && Array.isArray(value) ? [value.map(asText).join(',')] : [value].flat();
-    for (const item of items) form.append(name, fileOf(name, item) ?? asText(item));
+    for (const item of items) form.append(name, fileOf(name, item) ?? partOf(item));
   }
   const encoded = new Response(form);
   return {
@@ -79,6 +79,12 @@ async function multipart(fields: Field[]): Promise<Body> {
     content: Buffer.from(await encoded.arrayBuffer()),
   };
 }
+
+/** OpenAPI sends an object as a JSON part. A file with no name is how `FormData` writes a field that has a type. */
+const partOf = (value: unknown) =>
+  isJsonObject(value) || Array.isArray(value)
+    ? new File([stringifyJson(value)], '', { type: JSON_TYPE })
+    : asText(value);
 
 function fileOf(argument: string, value: unknown): File | undefined {
   if (!isJsonObject(value) || typeof value.filename !== 'string') return undefined;

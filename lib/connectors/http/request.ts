@@ -19,7 +19,12 @@ export interface HttpRequest {
   body?: string | Buffer | undefined;
 }
 
-const DEFAULT_HEADERS = { accept: 'application/json, */*;q=0.8', 'user-agent': 'Permitry' };
+// With no Accept-Encoding, a server may use any coding at all (RFC 9110, section 12.5.3).
+const DEFAULT_HEADERS = {
+  accept: 'application/json, */*;q=0.8',
+  'accept-encoding': 'identity',
+  'user-agent': 'Permitry',
+};
 const CLIMBS = /(^|[/\\])\.\.?([/\\]|$)/;
 
 /** Works out once what every call of an operation shares, and returns what fills in the arguments. */

@@ -1,16 +1,18 @@
 import type { HttpParameter } from '@/lib/rules/http/spec';
 import { asText, isJsonObject, stringifyJson } from '@/lib/rules/json';
 
-// How OpenAPI writes lists and objects: https://spec.openapis.org/oas/v3.1.0#style-values
+// How OpenAPI writes lists and objects: https://spec.openapis.org/oas/v3.1.1#style-values
 
 type Style = Pick<HttpParameter, 'name' | 'style' | 'explode'>;
 type Encode = (text: string) => string;
 
 const DELIMITERS: Partial<Record<string, string>> = {
-  spaceDelimited: '%20',
+  spaceDelimited: ' ',
   pipeDelimited: '|',
-  tabDelimited: '%09',
+  tabDelimited: '\t',
 };
+
+const delimiterOf = (style = '', encode: Encode) => (DELIMITERS[style] ? encode(DELIMITERS[style]) : ',');
 
 export const encodePart: Encode = (text) => encodeURIComponent(text.toWellFormed());
 const entriesOf = (value: object) => Object.entries(value).filter(([, item]) => item !== null);
@@ -27,7 +29,7 @@ export function formPairs(
   if (explode)
     return entriesOf(value).map(([key, item]) => [Array.isArray(value) ? name : key, encoded(item)]);
   const items: unknown[] = Array.isArray(value) ? value : entriesOf(value).flat();
-  return items.length === 0 ? [] : [[name, items.map(encoded).join(DELIMITERS[style] ?? ',')]];
+  return items.length === 0 ? [] : [[name, items.map(encoded).join(delimiterOf(style, encodePart))]];
 }
 
 function deepPairs(name: string, value: unknown): [string, string][] {
@@ -46,7 +48,7 @@ export function simpleText({ name, style, explode }: Style, value: unknown, enco
     ? entriesOf(value).map((entry) => entry.map(text).join(explode ? '=' : ','))
     : [value].flat().map(text);
   if (style === 'label') return `.${items.join(explode ? '.' : ',')}`;
-  if (style !== 'matrix') return items.join(DELIMITERS[style ?? ''] ?? ',');
+  if (style !== 'matrix') return items.join(delimiterOf(style, encode));
   const prefix = explode && isJsonObject(value) ? ';' : `;${encode(name)}=`;
   return prefix + items.join(explode ? prefix : ',');
 }

@@ -220,3 +220,60 @@ test('no path value leaves its segment', async () => {
     { seed: 4, numRuns: 300 },
   );
 });
+
+const posting = (content) => ({ openapi: '3.1.0', paths: { '/a': { post: { requestBody: { content } } } } });
+
+test('a 3.1 multipart body has files, and sends an object as a JSON part', async () => {
+  const properties = {
+    scan: { type: 'string', contentMediaType: 'application/octet-stream' },
+    about: { type: 'object' },
+  };
+  const [{ spec, inputSchema }] = convert(
+    posting({ 'multipart/form-data': { schema: { properties } } }),
+  ).operations;
+  expect(inputSchema.properties.scan.required).toEqual(['filename']);
+  const { body } = await planRequest(spec, target)({ about: { pages: 2 } });
+  expect(body.toString()).toContain('name="about"\r\nContent-Type: application/json\r\n\r\n{"pages":2}');
+});
+
+test.each([
+  ['image/*', {}, 'application/octet-stream'],
+  ['text/*', { type: 'string' }, 'text/plain'],
+  ['application/*+json', { type: 'string' }, 'application/json'],
+  ['*/*', { type: 'object' }, 'application/json'],
+])('a body in the range %s with the schema %j is sent as %s', (range, schema, sent) => {
+  expect(convert(posting({ [range]: { schema } })).operations[0].spec.contentType).toBe(sent);
+});
+
+test.each([
+  [{ type: 'integer', enum: ['1', '2'] }, [1, 2]],
+  [{ type: 'boolean', enum: ['true'] }, [true]],
+  [{ type: 'string', enum: ['a'], 'x-nullable': true }, ['a', null]],
+  [{ type: 'integer', enum: [2 ** 60] }, undefined],
+])('the choices of %j refuse nothing that the API takes', (value, expected) => {
+  const [{ inputSchema }] = convert(withBody({ properties: { value } })).operations;
+  expect(inputSchema.properties.value.enum).toEqual(expected);
+});
+
+test("a list's delimiter is encoded in the query, and not in a header", async () => {
+  const parameters = ['query', 'header'].map((place) => ({
+    name: place,
+    in: place,
+    type: 'array',
+    collectionFormat: 'ssv',
+  }));
+  const [{ spec }] = convert({ swagger: '2.0', paths: { '/a': { get: { parameters } } } }).operations;
+  expect(await planRequest(spec, target)({ query: [1, 2], header: [1, 2] })).toMatchObject({
+    path: '/a?query=1%202',
+    headers: { header: '1 2' },
+  });
+});
+
+test('what OpenAPI 3.2 adds is set aside, never dropped', () => {
+  const item = {
+    get: { parameters: [{ name: 'all', in: 'querystring' }] },
+    additionalOperations: { COPY: {} },
+  };
+  const { operations, setAside } = convert({ openapi: '3.2.0', paths: { '/a': item } });
+  expect([operations, setAside.map(({ name }) => name)]).toEqual([[], ['get_a', 'copy_a']]);
+});

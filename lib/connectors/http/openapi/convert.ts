@@ -127,12 +127,17 @@ export function convertDescription(job: ImportJob): ImportedApi {
 function routesOf(key: string, pathItem: JsonObject): Route[] {
   // Some descriptions tell two operations on one path apart with a fragment, which is never sent.
   const path = key.replace(/#.*/, '').replace(/^\/?/, '/');
-  return [...METHODS, 'TRACE', 'QUERY'].flatMap((method) => {
-    const operation = pathItem[method.toLowerCase()];
-    if (!isJsonObject(operation)) return [];
-    const name = textOf(operation.operationId).slice(0, 120) || nameFromRoute(method, key);
-    return [{ name, method, path, pathItem, operation }];
-  });
+  // Methods that cannot be sent are listed too, so that each is set aside with its reason.
+  const byMethod = [...METHODS, 'TRACE', 'QUERY'].map(
+    (method) => [method, pathItem[method.toLowerCase()]] as const,
+  );
+  return [...byMethod, ...Object.entries(objectOf(pathItem.additionalOperations))].flatMap(
+    ([method, operation]) => {
+      if (!isJsonObject(operation)) return [];
+      const name = textOf(operation.operationId).slice(0, 120) || nameFromRoute(method, key);
+      return [{ name, method, path, pathItem, operation }];
+    },
+  );
 }
 
 /** Operations that share a name are each named by route, so that reordering the file swaps nothing. */

@@ -40,6 +40,10 @@ export function inputsOf(description: Description, pathItem: JsonObject, operati
   const cookie = declared.find((one) => one.in === 'cookie' && isTrue(one.required));
   if (cookie)
     throw new Unusable(`It needs the cookie "${textOf(cookie.name)}", and arguments cannot set cookies.`);
+  if (declared.some((one) => one.in === 'querystring'))
+    throw new Unusable(
+      'It takes its whole query as one parameter, which is not supported. Register it by hand.',
+    );
   const plain = (['path', 'query', 'header'] as const).flatMap((location) =>
     declared.filter((one) => one.in === location).map((one) => plainParameter(description, one, location)),
   );
@@ -109,15 +113,19 @@ function swaggerBody(description: Description, declared: JsonObject[], consumes:
   };
 }
 
+/** What to send where a description gives a range, such as `image/*`. */
+function typeWithin(range: string, schema: JsonObject): string {
+  if (range.startsWith('text/')) return 'text/plain';
+  const mayBeJson =
+    bodyKind(range) === 'json' || (/^(\*|application)\//.test(range) && schema.type !== 'string');
+  return mayBeJson ? JSON_TYPE : 'application/octet-stream';
+}
+
 function requestBody(description: Description, body: JsonObject): Inputs {
   const offered = Object.entries(objectOf(body.content)).map(([type, media]) => {
     const schema = description.resolve(objectOf(media).schema);
     const isText = schema.type === 'string' || Object.keys(schema).length === 0;
-    const contentType = type.includes('*')
-      ? isText && schema.type
-        ? 'application/octet-stream'
-        : JSON_TYPE
-      : type;
+    const contentType = type.includes('*') ? typeWithin(type, schema) : type;
     const kind = bodyKind(contentType);
     const usable = kind === 'text' || kind === 'bytes' ? isText && !/^multipart\//i.test(type) : true;
     return { contentType, kind, usable, media: objectOf(media) };

@@ -1,4 +1,4 @@
-import { FILE_SCHEMA } from '@/lib/rules/http/spec';
+import { bodyKind, FILE_SCHEMA } from '@/lib/rules/http/spec';
 import { isJsonObject, type JsonObject } from '@/lib/rules/json';
 import type { JsonSchema } from '@/lib/rules/operation-definition';
 import { type Description, isTrue, listOf, numberOf, objectOf, shorten, textOf } from './document';
@@ -70,7 +70,7 @@ function convert(source: unknown, depth: number, walk: Walk): JsonSchema {
   const node = walk.description.resolve(source);
   const reference = objectOf(source).$ref ?? node;
   const repeats = walk.open.has(reference);
-  const isFile = walk.files && (node.format === 'binary' || node.type === 'file');
+  const isFile = walk.files && isBinary(node);
   const { rules, bytes, words } = outlineOf(node);
   const worded = words !== '' && walk.words && walk.open.size > 0;
   spend(walk, (isFile ? FILE_BYTES : bytes) + (worded ? words.length + 16 : 0));
@@ -116,6 +116,14 @@ function convert(source: unknown, depth: number, walk: Walk): JsonSchema {
   return schema;
 }
 
+/** Swagger 2, OpenAPI 3.0 and 3.1 each say it their own way. */
+const isBinary = ({ type, format, contentMediaType, contentEncoding }: JsonObject) =>
+  type === 'file' ||
+  format === 'binary' ||
+  (typeof contentMediaType === 'string' &&
+    !contentEncoding &&
+    !['json', 'text'].includes(bodyKind(contentMediaType)));
+
 const outlines = new WeakMap<JsonObject, { rules: JsonSchema; bytes: number; words: string }>();
 
 /** What a schema says of itself, without what it contains. It is visited many times, and worked out once. */
@@ -153,6 +161,16 @@ const isScalar = (value: unknown): value is string | number | boolean | null =>
 /** A bound past 2^53 was rounded when it was read, and could refuse a valid id. */
 const isExact = (value: unknown) => Math.abs(numberOf(value)) <= Number.MAX_SAFE_INTEGER;
 
+const isRounded = (value: unknown) => typeof value === 'number' && !isExact(value);
+
+/** YAML reads an unquoted 200 as a number where the type says string, and generators quote it where it does not. */
+function asType(value: string | number | boolean | null, type: unknown) {
+  if (value === null) return value;
+  if (type === 'integer' || type === 'number') return numberOf(value);
+  if (type === 'boolean') return isTrue(value);
+  return type === 'string' ? String(value) : value;
+}
+
 /** Models copy a default, so one such as "false" on a boolean would make their call invalid. */
 function fitsType(value: unknown, type: unknown): boolean {
   const types = [type].flat().map((one) => (one === 'integer' ? 'number' : one));
@@ -163,9 +181,11 @@ function valueRules(node: JsonObject): JsonSchema {
   const rules: JsonSchema = {};
   const values = 'const' in node ? [node.const] : listOf(node.enum);
   if (values.length > 0 && values.every(isScalar) && node.type !== 'array') {
-    // YAML reads an unquoted 200 or true as a number or a boolean, also where the type says string.
-    const typed = values.map((value) => (node.type === 'string' && value !== null ? String(value) : value));
-    rules.enum = [...new Set(isTrue(node.nullable) ? [...typed, null] : typed)];
+    const typed = values.map((value) => asType(value, node.type));
+    if (values.every((value, index) => ![value, typed[index]].some(isRounded)))
+      rules.enum = [
+        ...new Set(isTrue(node.nullable) || isTrue(node['x-nullable']) ? [...typed, null] : typed),
+      ];
   }
   if (fitsType(node.default, node.type)) rules.default = node.default;
   if (FORMATS.has(textOf(node.format))) rules.format = textOf(node.format);
