@@ -18,10 +18,22 @@ async function chat(product: Product, name: string) {
 test('a field inside an argument is narrowed', async ({ page, product }) => {
   const api = await startHttpUpstream();
   const admin = restClient(product.url, product.adminKey);
-  const { slug } = await admin.ok('POST', '/connections', { type: 'http', name: 'Nested orders', url: api.url });
+  const { slug } = await admin.ok('POST', '/connections', {
+    type: 'http',
+    name: 'Nested orders',
+    url: api.url,
+  });
   const schema = { type: 'object', properties: { customer: { type: 'integer' }, note: { type: 'string' } } };
-  const spec = { method: 'POST', path: '/orders', parameters: [{ name: 'body', in: 'body', description: 'The order.', schema }] };
-  const order = await admin.ok('POST', `/connections/${slug}/operations`, { name: 'order', description: 'Orders.', spec });
+  const spec = {
+    method: 'POST',
+    path: '/orders',
+    parameters: [{ name: 'body', in: 'body', description: 'The order.', schema }],
+  };
+  const order = await admin.ok('POST', `/connections/${slug}/operations`, {
+    name: 'order',
+    description: 'Orders.',
+    spec,
+  });
   const agent = await admin.agentWith([order]);
 
   await open(page, `/agents/${agent.slug}?show=assigned`);

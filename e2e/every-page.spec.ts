@@ -35,6 +35,14 @@ async function check(page, name) {
   await expect
     .poll(() => page.evaluate(() => document.documentElement.scrollWidth), 'fits a phone')
     .toBeLessThanOrEqual(390);
+  const cutOff = await page
+    .locator('main section, main [data-frame] > div')
+    .evaluateAll((frames) =>
+      frames
+        .filter((frame) => frame.scrollWidth > frame.clientWidth + 1)
+        .map((frame) => frame.innerText.slice(0, 80)),
+    );
+  expect(cutOff, 'cards and tables fit a phone').toEqual([]);
   await page.setViewportSize(wide);
 }
 

@@ -28,6 +28,7 @@ test('an invited person joins, and a lower role or removal applies on their next
   await expect(page.getByText('You have not copied it')).toBeVisible();
   const link = await takeSecret(page);
   await expect(page.getByRole('table', { name: 'Open invitations' })).toContainText(email);
+  await expect(page.getByRole('button', { name: 'Invite' })).toBeFocused();
   await screenshots(page, 'people');
 
   await open(visitor, link);

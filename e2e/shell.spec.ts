@@ -136,3 +136,16 @@ test('a dialog holds the focus and gives it back, and its disabled button says w
   await expect(opener).toBeFocused();
   expect(await product.api('GET', `/agents/${slug}`)).toMatchObject({ slug });
 });
+
+test('a page says when its live reads stop being answered, and recovers by itself', async ({
+  page,
+  product,
+}) => {
+  await product.api('POST', '/connections', { type: 'knowledge', name: 'Outlasts an outage' });
+  await page.route('**/studio/query/**', (route) => route.abort());
+  await open(page, '/connections');
+  const notice = page.getByText('Permitry is not answering');
+  await expect(notice).toBeVisible();
+  await page.unrouteAll();
+  await expect(notice).toBeHidden();
+});

@@ -29,9 +29,10 @@ const LIVE_MS = 2000;
 const LIVE_SEARCH_MS = 10_000;
 
 const COLUMNS: Column<ActivityItem>[] = [
-  { header: 'What', cell: (item) => <What item={item} />, className: 'w-full md:w-2/5' },
+  { header: 'What', cell: (item) => <What item={item} />, className: 'w-full md:w-1/3' },
   {
     header: 'Who',
+    className: 'w-1/5',
     secondary: true,
     cell: (item) => (
       <span className="line-clamp-1 wrap-anywhere">

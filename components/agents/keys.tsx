@@ -60,6 +60,7 @@ function NewKey({ agent }: { agent: Data<'getAgent'> }) {
 export function Keys({ agent }: { agent: Data<'getAgent'> }) {
   const { slug } = agent;
   const pages = useLivePages('listAgentKeys', { slug });
+  const seesAll = usePerson().can('operator');
   const remove = useChange('removeAgentKey', { inline: true, success: 'Key removed' });
   return (
     <Card
@@ -73,8 +74,8 @@ export function Keys({ agent }: { agent: Data<'getAgent'> }) {
         pages={pages}
         rowKey={(key) => key.id}
         empty={
-          <EmptyState icon={<KeyRound />} title="No keys yet" manual="agents#keys">
-            Make one to connect a client.
+          <EmptyState title={seesAll ? 'No keys yet' : 'You have no key for this agent'} manual="agents#keys">
+            A client needs one to connect.
           </EmptyState>
         }
         columns={keyColumns<Item<'listAgentKeys'>>(

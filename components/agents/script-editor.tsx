@@ -2,7 +2,16 @@
 
 import { ArrowDown, ArrowUp, ListOrdered, Plus, X } from 'lucide-react';
 import { type Data, useChange, useDraft, usePerson } from '@/components/bridge';
-import { Button, Card, CodeBlock, EmptyState, ErrorNotice, Select, Textarea } from '@/components/ui';
+import {
+  Button,
+  Card,
+  CodeBlock,
+  EditingArea,
+  EmptyState,
+  ErrorNotice,
+  Select,
+  Textarea,
+} from '@/components/ui';
 import { renderScript, type ScriptStep } from '@/lib/rules/script';
 
 interface StepProps {
@@ -98,7 +107,7 @@ export function ScriptEditor({
   slug: string;
   script: Data<'getScript'>;
 }) {
-  const { can, needs } = usePerson();
+  const { needs } = usePerson();
   const edit = useChange('editDraft', { inline: true });
   const {
     draft: steps,
@@ -126,7 +135,10 @@ export function ScriptEditor({
   }
   return (
     <>
-      <fieldset {...region} disabled={!can('operator')} className="min-w-0">
+      <EditingArea
+        {...region}
+        disabledReason={needs('operator') && 'Only an operator or admin can change the script.'}
+      >
         <Card
           flush
           title="Steps"
@@ -159,7 +171,7 @@ export function ScriptEditor({
             ))}
           </ol>
         </Card>
-      </fieldset>
+      </EditingArea>
       <ErrorNotice
         title="The script was not saved"
         error={

@@ -7,6 +7,8 @@ export const UNREACHABLE: ErrorBody = {
   message: 'Permitry did not answer. Check your network, then reload the page to see where things stand.',
 };
 
+export const isUnreachable = (error: unknown) => error === UNREACHABLE;
+
 /** Sends a person whose session has ended to sign in, and back here afterwards. */
 export function signInIfNeeded(error: ErrorBody): void {
   if (error.signedOut)

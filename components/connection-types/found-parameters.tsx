@@ -37,7 +37,7 @@ export function FoundParameters<Parameter extends Described>({
           onChange(name, { ...parameter, ...patch });
         return (
           <div key={name} className="flex flex-wrap items-center gap-2">
-            <span className="flex w-full items-center justify-between gap-2 sm:w-52">
+            <span className="flex w-full items-center justify-between gap-2 sm:w-60">
               <Code>{name}</Code>
               {type(name, parameter, update)}
             </span>

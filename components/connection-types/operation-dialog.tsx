@@ -55,8 +55,9 @@ export function OperationDialog({
     else register.start({ slug: connection.slug, name, access, ...rest });
   }
 
+  // It stays in view: these forms are taller than a laptop's screen.
   const footer = (
-    <>
+    <div className="sticky -bottom-5 -mx-5 -mb-5 flex flex-col gap-2 border-t bg-surface px-5 pt-2 pb-3">
       <ErrorNotice error={error} />
       <Actions>
         <DialogCancel />
@@ -64,7 +65,7 @@ export function OperationDialog({
           Save
         </Button>
       </Actions>
-    </>
+    </div>
   );
   return (
     <Dialog

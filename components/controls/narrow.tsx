@@ -131,7 +131,9 @@ function NarrowForm({ slug, operationId, onDone, saved }: NarrowProps & { saved:
   const topLevel = Object.keys(schema.properties ?? {});
   const [added, setAdded] = useState<string[]>([]);
   const names = [...new Set([...topLevel, ...Object.keys(saved.rules), ...added])];
-  const inside = topLevel.flatMap((name) => pathsInside(schema, name)).filter((path) => !names.includes(path));
+  const inside = topLevel
+    .flatMap((name) => pathsInside(schema, name))
+    .filter((path) => !names.includes(path));
   const [edits, setEdits] = useState<Record<string, RuleText>>({});
   const [unreadable, setUnreadable] = useState<{ name: string; problem: string }>();
   const save = useChange('narrowAssignment', {

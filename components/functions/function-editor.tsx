@@ -10,6 +10,7 @@ import {
   Button,
   Card,
   Code,
+  EditingArea,
   ErrorNotice,
   Field,
   Input,
@@ -105,7 +106,7 @@ export function FunctionEditor({ saved, operations: { assigned } }: FunctionEdit
       />
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_22rem]">
         <div {...region} className="flex min-w-0 flex-col gap-4">
-          <div className="h-[30rem] resize-y overflow-hidden rounded-xl border bg-surface shadow-card focus-within:border-accent">
+          <div className="h-[30rem] resize-y overflow-hidden rounded-xl border bg-surface shadow-card -outline-offset-1 outline-accent focus-within:outline-2">
             <CodeEditor
               initialSource={draft.source}
               readOnly={!can('operator')}
@@ -118,7 +119,9 @@ export function FunctionEditor({ saved, operations: { assigned } }: FunctionEdit
               }}
             />
           </div>
-          <fieldset disabled={!can('operator')} className="flex min-w-0 flex-col gap-4">
+          <EditingArea
+            disabledReason={needs('operator') && 'Only an operator or admin can change a function.'}
+          >
             <InputEditor
               schema={draft.inputSchema}
               problem={inputProblem}
@@ -148,7 +151,7 @@ export function FunctionEditor({ saved, operations: { assigned } }: FunctionEdit
                 </Field>
               </div>
             </Card>
-          </fieldset>
+          </EditingArea>
         </div>
         <div className="flex min-w-0 flex-col gap-4">
           <FunctionOperations slug={slug} assigned={assigned} />

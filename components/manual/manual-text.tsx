@@ -44,17 +44,17 @@ const PARTS: Components = {
     return <CodeBlock className="in-[li]:my-2" code={text?.type === 'text' ? text.value.trimEnd() : ''} />;
   },
   table: ({ children }) => (
-    <div tabIndex={0} className="overflow-x-auto rounded-lg border">
+    <div tabIndex={0} className="overflow-x-auto rounded-xl border bg-surface">
       <table className="w-full text-left">{children}</table>
     </div>
   ),
   th: ({ children, style }) => (
-    <th scope="col" style={style} className="bg-canvas px-3 py-2 text-xs font-medium text-muted">
+    <th scope="col" style={style} className="bg-canvas px-4 py-2 text-xs font-medium text-muted">
       {children}
     </th>
   ),
   td: ({ children, style }) => (
-    <td style={style} className="border-t px-3 py-2 align-top">
+    <td style={style} className="border-t px-4 py-2 align-top">
       {children}
     </td>
   ),
@@ -63,7 +63,7 @@ const PARTS: Components = {
 /** Markdown from the manual's page `name`. The page's header shows its title, and the package has no pictures. */
 export function ManualText({ name, markdown }: { name: string; markdown: string }) {
   return (
-    <article className="flex max-w-4xl min-w-0 flex-col gap-3 rounded-xl border bg-surface p-4 text-sm/6 wrap-break-word shadow-card *:empty:hidden sm:p-8">
+    <article className="flex min-w-0 flex-col gap-3 text-sm/6 *:empty:hidden">
       <Markdown
         skipHtml
         disallowedElements={['h1', 'img']}

@@ -6,6 +6,7 @@ import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { Tooltip } from 'radix-ui';
 import { useEffect, useState, type ReactNode } from 'react';
 import { Toaster } from 'sonner';
+import { trackFocus } from '@/components/ui/focus-history';
 
 // The server may be on this machine, so the browser's idea of being offline means nothing.
 const makeQueryClient = () =>
@@ -20,6 +21,7 @@ export function Providers({ nonce, children }: { nonce: string | undefined; chil
   const [queryClient] = useState(makeQueryClient);
   // Browser tests wait for this: a click before it does nothing.
   useEffect(() => document.body.setAttribute('data-hydrated', ''), []);
+  useEffect(trackFocus, []);
   return (
     <ThemeProvider attribute="class" nonce={nonce} disableTransitionOnChange>
       <QueryClientProvider client={queryClient}>

@@ -31,7 +31,7 @@ export function Card({ title, description, actions, footer, flush, className, ch
           className={
             flush
               ? cn(
-                  '*:data-frame:rounded-none *:data-frame:border-0 *:data-frame:shadow-none',
+                  '*:data-frame:rounded-none *:data-frame:border-0 *:data-frame:shadow-none *:[[role=alert]]:m-4',
                   title && 'border-t',
                 )
               : cn('p-4 sm:p-5', title && 'pt-0 sm:pt-0')

@@ -56,22 +56,22 @@ export function CodeBlock({ code, title, wrap, onCopied, className }: CodeBlockP
   return (
     <div className={cn('relative min-w-0 rounded-lg border bg-sunken', className)}>
       {title && <p className="truncate border-b py-2.5 pr-11 pl-3 text-xs font-medium text-muted">{title}</p>}
-      <pre
-        tabIndex={0}
-        className={cn(
-          'max-h-96 overflow-auto rounded-lg px-3 py-2 font-mono text-xs/5',
-          !title && 'mr-8',
-          wrap && 'wrap-anywhere whitespace-pre-wrap',
-        )}
-      >
-        {code}
-      </pre>
       <CopyButton
         text={code}
         label={title ? `Copy ${title}` : 'Copy'}
         onCopied={onCopied}
         className="absolute top-1 right-1"
       />
+      <pre
+        tabIndex={0}
+        className={cn(
+          'max-h-96 overflow-auto rounded-lg px-3 py-2 font-mono text-xs/5 -outline-offset-2',
+          !title && 'mr-8',
+          wrap && 'wrap-anywhere whitespace-pre-wrap',
+        )}
+      >
+        {code}
+      </pre>
     </div>
   );
 }

@@ -2,9 +2,10 @@
 
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import { useRef, type ReactElement, type ReactNode } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { Button } from './button';
 import { cn } from './cn';
+import { returnFocus } from './focus-history';
 
 /** Give `open` and `onOpenChange`, a `trigger`, or both. */
 export interface DialogProps {
@@ -28,7 +29,6 @@ function Modal({
   children,
   className,
 }: DialogProps & { className: string }) {
-  const opener = useRef<Element | null>(null);
   return (
     <Radix.Root open={open} onOpenChange={onOpenChange}>
       {trigger && <Radix.Trigger asChild>{trigger}</Radix.Trigger>}
@@ -37,9 +37,7 @@ function Modal({
         <Radix.Content
           className={cn('fixed flex flex-col overlay-panel', className)}
           {...(!description && { 'aria-describedby': undefined })}
-          onOpenAutoFocus={() => (opener.current = document.activeElement)}
-          // Radix gives the focus back only to a trigger of its own.
-          onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
+          onCloseAutoFocus={returnFocus}
         >
           <header className="px-5 pt-5 pr-12 pb-3 wrap-anywhere">
             <Radix.Title className="text-base font-semibold tracking-tight">{title}</Radix.Title>
@@ -49,7 +47,7 @@ function Modal({
               </Radix.Description>
             )}
           </header>
-          <div className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-5 pt-1 pb-5 *:shrink-0">
+          <div className="flex min-h-0 flex-1 flex-col scroll-pb-20 gap-4 overflow-y-auto px-5 pt-1 pb-5 *:shrink-0">
             {children}
           </div>
           <Radix.Close asChild>

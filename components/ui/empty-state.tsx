@@ -1,5 +1,6 @@
 import { BookOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { cn } from './cn';
 import { PageLink } from './page-link';
 
 interface EmptyStateProps {
@@ -16,7 +17,10 @@ export function EmptyState({ icon, title, children, action, manual }: EmptyState
   return (
     <div
       data-frame
-      className="flex flex-col items-center rounded-xl border bg-surface px-6 py-12 text-center shadow-card"
+      className={cn(
+        'flex flex-col items-center rounded-xl border bg-surface px-6 text-center shadow-card',
+        icon ? 'py-12' : 'py-6',
+      )}
     >
       {icon && (
         <div aria-hidden className="mb-4 flex w-52 flex-col gap-1.5 mask-b-from-45%">

@@ -10,6 +10,7 @@ export * from './create-dialog';
 export * from './data-table';
 export * from './description-list';
 export * from './dialog';
+export * from './editing-area';
 export * from './empty-state';
 export * from './field';
 export * from './file-drop';

@@ -26,10 +26,8 @@ function WithLabel({
       <span className="flex h-5 items-center">
         {children({ id, ...(Boolean(hint) && { 'aria-describedby': `${id}-hint` }) })}
       </span>
-      <span className="flex min-w-0 flex-col gap-0.5">
-        <label htmlFor={id} className="wrap-anywhere">
-          {label}
-        </label>
+      <span className="flex min-w-0 flex-col gap-0.5 wrap-anywhere">
+        <label htmlFor={id}>{label}</label>
         {hint && (
           <span id={`${id}-hint`} className="max-w-2xl text-xs text-muted">
             {hint}

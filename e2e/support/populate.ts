@@ -5,6 +5,8 @@ import type { Product } from './product';
 /** It would load, run and navigate, were it ever taken for markup. */
 export const MARKUP = '<img data-planted src=x onerror=alert(1)></script><a data-planted href=/x>x</a>';
 
+const LONG_WORD = 'Reconciliation_'.repeat(6);
+
 const described = { type: 'string', description: MARKUP };
 const planted = tool(MARKUP, {
   description: MARKUP,
@@ -28,6 +30,7 @@ export async function populate(product: Product) {
   const agent = await admin.agentWith(Object.values(operations), {
     narrowing: { [operations.send_message.id]: { text: { oneOf: ['Done', 'Late'] } } },
   });
+  await admin.ok('PATCH', `/agents/${agent.slug}`, { name: LONG_WORD, description: LONG_WORD.repeat(3) });
   await admin.ok('PATCH', `/operations/${operations.send_message.id}/controls`, { askEachTime: true });
   await admin.ok('PATCH', `/operations/${operations.list_channels.id}`, { enabled: false });
 

@@ -24,14 +24,14 @@ export function OrganisationModelPanel({ connection }: { connection: SavedConnec
       actions={
         <Button
           loading={pick.pending || current.isPending}
-          disabledReason={person.needs('admin')}
+          disabledReason={person.needs('admin') ?? current.error?.message}
           onClick={() => pick.start({ slug: isPicked ? null : connection.slug })}
         >
           {isPicked ? 'Stop using it' : "Make it the organisation's model"}
         </Button>
       }
     >
-      <ErrorNotice error={current.error} />
+      <ErrorNotice error={current.error} className="mb-3" />
       <DescriptionList
         items={[
           { label: 'Provider', value: MODEL_PROVIDERS[provider].label },

@@ -105,7 +105,7 @@ export function StackOneSetupForm(props: SetupFormProps) {
           label="End user"
           optional
           error={errors.endUserId}
-          hint="Only for an account that is not shared."
+          hint="For an account that is not shared: the id of the person who linked it. Finding the accounts fills it in."
         >
           <Input
             mono

@@ -1,6 +1,6 @@
 import { load } from '@/app/_bridge/load';
 import { ManualText } from '@/components/manual/manual-text';
-import { PageHeader } from '@/components/ui';
+import { Card, PageHeader } from '@/components/ui';
 
 interface Props {
   params: Promise<{ name: string }>;
@@ -15,7 +15,9 @@ export default async function ManualTopicPage({ params }: Props) {
   return (
     <>
       <PageHeader title={title} back={{ href: '/manual', label: 'Manual' }} />
-      <ManualText name={name} markdown={markdown} />
+      <Card className="max-w-4xl sm:p-3">
+        <ManualText name={name} markdown={markdown} />
+      </Card>
     </>
   );
 }
