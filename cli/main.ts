@@ -6,11 +6,16 @@ import { addMaintenanceCommands } from './maintenance/commands';
 
 const USAGE_ERROR = 2;
 
+const words = process.argv.length > 2 ? process.argv.slice(2) : ['serve'];
+const usageHint = words.some((word) => /^[–—“„‘]|\u00a0/.test(word))
+  ? 'The line holds a long dash, a curly quote or a no-break space, as pasted text often does. Type those again.'
+  : 'Add --help to see what it takes.';
+
 const program = new Command('permitry')
   .description(description)
   .version(version)
   .enablePositionalOptions()
-  .showHelpAfterError('Add --help to see what it takes.')
+  .showHelpAfterError(usageHint)
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : USAGE_ERROR));
 
 program
@@ -44,7 +49,6 @@ program
   });
 addMaintenanceCommands(program);
 
-const words = process.argv.length > 2 ? process.argv.slice(2) : ['serve'];
 if (words[0] !== 'serve') {
   const { addClientCommands } = await import('./client/commands');
   addClientCommands(program, words[0] === 'help' ? words[1] : words[0]);

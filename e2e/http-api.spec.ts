@@ -35,6 +35,14 @@ test('an HTTP API, from the wizard to an agent that calls it', async ({ page, pr
   });
   await page
     .getByLabel('Choose or drop an OpenAPI file')
+    .setInputFiles({
+      name: 'old.yaml',
+      mimeType: 'text/plain',
+      buffer: Buffer.from('title: Café', 'latin1'),
+    });
+  await expect(page.getByText('old.yaml could not be read as UTF-8 text')).toBeVisible();
+  await page
+    .getByLabel('Choose or drop an OpenAPI file')
     .setInputFiles({ name: 'finance.JSON', mimeType: 'text/plain', buffer: Buffer.from(`\uFEFF${first}`) });
   await expect(page.getByLabel('Address', { exact: true })).toHaveValue(`${api.url}/v1`);
   await expect(page.getByLabel('Header name')).toHaveValue('X-Finance-Key');

@@ -104,6 +104,22 @@ test('each kind of failure has its exit code and says what to do', async () => {
   );
 });
 
+test('takes ids with commas and a key with its Bearer, and names what is wrong with a pasted line', async () => {
+  const ids = [crypto.randomUUID(), crypto.randomUUID()];
+  const said = await Promise.all([
+    run(`agents create --name Pasted --operations ${ids.join(',')}`, {
+      env: { PERMITRY_API_KEY: `Bearer ${ADMIN_KEY}` },
+    }),
+    run('agents create --name “Help desk”'),
+    run('connections check --type mcp --headers X-Key:1'),
+  ]);
+  expect(said.map(({ stderr }) => stderr)).toEqual([
+    expect.stringContaining(`There is no operation ${ids.join(', ')}.`),
+    expect.stringContaining('a curly quote'),
+    expect.stringContaining(`--headers takes a JSON object, such as '{"name": "value"}'.`),
+  ]);
+});
+
 test('audit verify fails once a record was edited', async () => {
   await permitry.ok('POST', '/agents', { name: 'Audited' });
   expect(await run('audit verify')).toMatchObject({ code: 0, stdout: expect.stringContaining('ok: yes') });

@@ -15,6 +15,15 @@ import { readBytes, readText } from './files';
 
 const SOURCES = 'Other ways to give a field:';
 
+const HOW_TO_WRITE: Record<string, string> = {
+  boolean: 'true or false, in lower case',
+  integer: 'a whole number, in digits only',
+  number: 'a number, such as 1234.5',
+  object: `a JSON object, such as '{"name": "value"}'`,
+  array: `a JSON list, such as '["one", "two"]'`,
+  string: 'text',
+};
+
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 const flagOf = (field: string) => wordsOf(field).join('-').replaceAll('_', '-');
 const invalid = (message: string) => new PermitryError('invalid_input', message);
@@ -44,7 +53,9 @@ function valueOf(field: string, schema: JsonSchema, text: string): unknown {
   try {
     return parseJson(text);
   } catch {
-    throw invalid(`--${flagOf(field)} takes ${types.join(' or ')}, written as JSON.`);
+    throw invalid(
+      `--${flagOf(field)} takes ${types.map((type) => HOW_TO_WRITE[type] ?? type).join(', or ')}.`,
+    );
   }
 }
 
@@ -56,7 +67,9 @@ async function valuesOf(field: string, schema: JsonSchema, texts: string[]): Pro
   const isWhole = only.startsWith('[') || branches.some((branch) => branch.const === only);
   if (texts.length === 1 && isWhole) return valueOf(field, schema, only);
   const item = (branches.find((branch) => branch.items)?.items ?? {}) as JsonSchema;
-  return texts.map((text) => valueOf(field, item, text));
+  // An id holds no comma, so `A,B` can only be a list.
+  const words = item.format === 'uuid' ? texts.flatMap((text) => text.match(/[^,\s]+/g) ?? [text]) : texts;
+  return words.map((text) => valueOf(field, item, text));
 }
 
 /** Sets `a.b=…` for each assignment, with the text that `read` finds for its right side. */

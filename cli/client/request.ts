@@ -13,7 +13,9 @@ export function serverUrl(): URL {
 
 function authorization(role: Endpoint['role']): Record<string, string> {
   if (role === 'anyone') return {};
-  const key = (process.env.PERMITRY_API_KEY || process.env.PERMITRY_ADMIN_KEY)?.trim();
+  const key = (process.env.PERMITRY_API_KEY || process.env.PERMITRY_ADMIN_KEY)
+    ?.trim()
+    .replace(/^Bearer +/i, '');
   if (key && /^[\x20-\x7e]+$/.test(key)) return { authorization: `Bearer ${key}` };
   throw new PermitryError(
     'unauthorized',

@@ -12,7 +12,11 @@ export const connectionDescription = storableText(2000).describe('What the syste
 
 export async function findConnection(db: Queries, slug: string) {
   const connection = await db.connection.findUnique({ where: { slug }, include: { modelOf: true } });
-  if (!connection) throw new PermitryError('not_found', `There is no connection "${slug}".`);
+  if (!connection)
+    throw new PermitryError(
+      'not_found',
+      `There is no connection "${slug}". List the connections to find its slug.`,
+    );
   return connection;
 }
 

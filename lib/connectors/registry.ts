@@ -20,6 +20,7 @@ export const CONNECTORS = [
 
 export function connectorFor(type: string): Connector {
   const connector = (CONNECTORS as readonly Connector[]).find((candidate) => candidate.type === type);
-  if (!connector) throw new PermitryError('invalid_input', `There is no connection type "${type}".`);
-  return connector;
+  if (connector) return connector;
+  const types = CONNECTORS.map((known) => known.type).join(', ');
+  throw new PermitryError('invalid_input', `There is no connection type "${type}". The types are ${types}.`);
 }

@@ -1,7 +1,7 @@
 'use client';
 
 import { useState } from 'react';
-import { Button, Field, FileDrop, Input, Segmented, Textarea } from '@/components/ui';
+import { Button, Field, FileDrop, Input, Notice, Segmented, Textarea } from '@/components/ui';
 import { SetupFailure } from '@/components/wizard/setup-failure';
 import type { DescriptionSource } from '@/lib/connectors/http/setup';
 import type { ErrorBody } from '@/lib/rules/errors';
@@ -12,6 +12,8 @@ const WAYS = [
   { value: 'paste', label: 'Paste' },
   { value: 'address', label: 'Link' },
 ] as const;
+
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
 interface DescriptionInputProps {
   pending: boolean;
@@ -24,8 +26,19 @@ export function DescriptionInput({ pending, error, onRead }: DescriptionInputPro
   const [way, setWay] = useState<(typeof WAYS)[number]['value']>('file');
   const [text, setText] = useState('');
   const [address, setAddress] = useState('');
+  const [unreadFile, setUnreadFile] = useState<string>();
   const read = () =>
     onRead(way === 'paste' ? { openapi: text } : { openapiUrl: asAddress(address) ?? address });
+
+  async function readFile(file: File) {
+    // `file.text()` would turn what is not UTF-8 into replacement characters, and say nothing.
+    const openapi = await file
+      .arrayBuffer()
+      .then((bytes) => UTF8.decode(bytes))
+      .catch(() => undefined);
+    setUnreadFile(openapi === undefined ? file.name : undefined);
+    if (openapi !== undefined) onRead({ openapi });
+  }
 
   return (
     <div className="flex flex-col gap-3">
@@ -35,7 +48,7 @@ export function DescriptionInput({ pending, error, onRead }: DescriptionInputPro
           label={pending ? 'Reading the description…' : 'Choose or drop an OpenAPI file'}
           hint="Swagger 2 or OpenAPI 3, as JSON or YAML"
           disabled={pending}
-          onFiles={([file]) => void file?.text().then((openapi) => onRead({ openapi }))}
+          onFiles={([file]) => void (file && readFile(file))}
         />
       )}
       {way === 'paste' && (
@@ -69,7 +82,13 @@ export function DescriptionInput({ pending, error, onRead }: DescriptionInputPro
           Read it
         </Button>
       )}
-      <SetupFailure error={error} onRetry={read} />
+      {way === 'file' && unreadFile ? (
+        <Notice tone="danger">
+          {unreadFile} could not be read as UTF-8 text. Unpack it if it is an archive, or save it as UTF-8.
+        </Notice>
+      ) : (
+        <SetupFailure error={error} onRetry={read} />
+      )}
     </div>
   );
 }
