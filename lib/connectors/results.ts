@@ -1,17 +1,24 @@
 import { PermitryError } from '@/lib/rules/errors';
 import { isJsonObject, stringifyJson } from '@/lib/rules/json';
+import { NOTE_MARK } from '@/lib/rules/operation-definition';
 import type { CallResult } from './connector';
 
-export function textResult(text: string): CallResult {
-  return { json: JSON.stringify({ content: [{ type: 'text', text }] }), isError: false };
+/** A `note` speaks about the result, and is marked so that a function does not take it for data. */
+const contentOf = (text: string, note: string | undefined) => [
+  { type: 'text', text },
+  ...(note ? [{ type: 'text', text: note, _meta: { [NOTE_MARK]: true } }] : []),
+];
+
+export function textResult(text: string, note?: string): CallResult {
+  return { json: JSON.stringify({ content: contentOf(text, note) }), isError: false };
 }
 
 /** The value as text for every client, and as `structuredContent` too when it is an object. */
-export function dataResult(value: unknown): CallResult {
+export function dataResult(value: unknown, note?: string): CallResult {
   const text = stringifyJson(value);
-  if (!isJsonObject(value)) return textResult(text);
+  if (!isJsonObject(value)) return textResult(text, note);
   return {
-    json: `{"content":[{"type":"text","text":${JSON.stringify(text)}}],"structuredContent":${text}}`,
+    json: `{"content":${JSON.stringify(contentOf(text, note))},"structuredContent":${text}}`,
     isError: false,
   };
 }

@@ -1,5 +1,6 @@
-import { gzipSync } from 'node:zlib';
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { unwrapResult } from '@/lib/platform/sandbox/guest';
 import { startHttpUpstream } from '@/testing/http-upstream';
 import { startPermitry } from '@/testing/permitry';
 
@@ -335,12 +336,55 @@ describe('calls', () => {
       (await replyTo({ 'content-type': 'text/csv; charset=iso-8859-1' }, Buffer.from('café', 'latin1'))).text,
     ).toBe('café');
     expect((await replyTo({ 'content-encoding': 'gzip' }, gzipSync('\uFEFF[1]'))).text).toBe('[1]');
+    expect(api.last().headers['accept-encoding']).toBe('identity');
+    for (const [coding, packed] of [
+      ['X-GZIP', gzipSync('café')],
+      ['deflate', deflateSync('café')],
+      ['deflate', deflateRawSync('café')],
+      [['gzip', 'br'], brotliCompressSync(gzipSync('café'))],
+      ['utf-8', 'café'],
+    ])
+      expect((await replyTo({ 'content-encoding': coding }, packed)).text).toBe('café');
+    expect((await replyTo({ 'content-encoding': 'zstd' }, bytes)).message).toContain('zstd');
+    const declared = '<?xml version="1.0" encoding="ISO-8859-1"?><a>café</a>';
+    for (const [type, sent, text] of [
+      ['text/csv', Buffer.from('\uFEFFcafé', 'utf16le'), 'café'],
+      ['text/csv; charset=windows-1252', Buffer.from([0x80]), '€'],
+      ['application/xml', Buffer.from(declared, 'latin1'), declared],
+    ])
+      expect((await replyTo({ 'content-type': type }, sent)).text).toBe(text);
+    expect((await replyTo({}, '', 304)).text).toBe('The API answered 304 Not Modified.');
     expect((await replyTo({ 'content-type': 'application/json' }, '{"cut')).text).toBe('{"cut');
     expect((await replyTo({}, '', 204)).text).toBe('The API answered 204 No Content.');
     expect((await replyTo({}, 'x'.repeat(700_001))).code).toBe('result_too_large');
     expect((await replyTo({ 'content-encoding': 'gzip' }, gzipSync('x'.repeat(700_001)))).code).toBe(
       'result_too_large',
     );
+  });
+
+  test('the next page and what a HEAD learns come beside the data, which a function gets alone', async () => {
+    api.answerWith(({ path }, response) => {
+      const link = ['</help>; rel="help"', `<${path}&page=2>; rel="next"`];
+      return response.writeHead(200, { link, 'x-total-count': '9', etag: '"v1"' }).end('[1]');
+    });
+    const { body, text } = await run(read);
+    expect(body.result.content[1].text).toMatch(/page=2>; rel="next"\nX-Total-Count: 9$/);
+    expect(text).not.toContain('7f2a9c41d8e05b6');
+    expect(unwrapResult(JSON.stringify(body.result))).toEqual({ value: [1] });
+    const head = await run(await register(slug, { method: 'HEAD', path: '/things' }));
+    expect(head.body.result.content[1].text).toContain('ETag: "v1"');
+  });
+
+  test.each([
+    [504, {}],
+    [200, { 'content-encoding': 'gzip' }],
+    [302, { location: 'https://files.example.com/7' }],
+  ])('a write that is answered with %i and %j is said to have perhaps run', async (status, headers) => {
+    api.answerWith((_request, response) => response.writeHead(status, headers).end('words'));
+    expect([(await run(write)).text, api.requests.length]).toEqual([
+      expect.stringContaining('may have run'),
+      1,
+    ]);
   });
 
   test('a curl command becomes an operation that works, without its credential', async () => {

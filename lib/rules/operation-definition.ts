@@ -10,6 +10,9 @@ export type ObjectSchema = JsonSchema & {
   required?: string[];
 };
 
+/** In a content block's `_meta`: the block is about the result, and no part of its data. */
+export const NOTE_MARK = 'permitry/note';
+
 export interface ToolHints {
   readOnlyHint?: boolean;
   destructiveHint?: boolean;

@@ -6,6 +6,9 @@ import { describeNetworkError } from '@/lib/platform/egress/network-error';
 import { replyTooLarge } from '@/lib/platform/egress/read-body';
 import type { HttpRequest } from './request';
 
+/** Headers whose lines make one list. Of any other, the first line counts. */
+const LISTS = new Set(['link', 'content-encoding']);
+
 export interface Reply {
   status: number;
   retryAfter: string | undefined;
@@ -30,7 +33,10 @@ export function exchange(line: Line, request: HttpRequest, cancellation: Cancell
     let status = 0;
     let turn: Download | undefined;
     let headers: IncomingHttpHeaders = {};
-    const header = (name: string) => [headers[name]].flat()[0];
+    const header = (name: string) => {
+      const values = [headers[name] ?? []].flat();
+      return LISTS.has(name) && values.length > 0 ? values.join(', ') : values[0];
+    };
     const finish = () =>
       resolve({ status, header, retryAfter: header('retry-after'), body: Buffer.concat(chunks, size) });
     cancellation.onCancel(reject);

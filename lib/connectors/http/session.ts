@@ -21,7 +21,7 @@ import { clientCredentialsGrant } from './client-credentials';
 import { exchange, type Line, type Reply } from './exchange';
 import { harmlessReads } from './harmless-reads';
 import { type HttpRequest, planRequest, type Target } from './request';
-import { resultOf } from './result';
+import { MAY_HAVE_RUN, resultOf } from './result';
 import { type HttpSecret, httpSecretValues, type HttpSettings, suppliedBy } from './setup';
 import { encodePart } from './styles';
 import { answered, refusal, tryCredential } from './try-credential';
@@ -100,13 +100,17 @@ export class HttpSession implements Session<HttpSpec> {
     let plan = this.#plans.get(spec);
     if (!plan) this.#plans.set(spec, (plan = planRequest(spec, this.#target)));
     const request = await plan(call.arguments);
-    let reply: Reply;
     try {
-      reply = await retryReads(call, () => this.#follow(request, call, this.#line));
+      const reply = await retryReads(call, () => this.#follow(request, call, this.#line));
+      return await resultOf(
+        reply,
+        { ...spec, access: call.access },
+        this.link.limits,
+        this.#target.url.origin,
+      );
     } catch (error) {
       throw call.access === 'write' ? asUnknownOutcome(error) : error;
     }
-    return resultOf(reply, spec.keep, this.link.limits, this.#target.url.origin);
   }
 
   /** Keeps an operation that is being registered from holding or replacing the connection's credential. */
@@ -190,9 +194,7 @@ function asUnknownOutcome(error: unknown): unknown {
       error.code,
       'The write was sent, but its reply is too large to return. Check its effect before calling it again.',
     );
+  if (error.code === 'redirected') return new PermitryError(error.code, `${error.message} ${MAY_HAVE_RUN}`);
   if (error.code !== 'upstream_error') return error;
-  return new PermitryError(
-    'outcome_unknown',
-    `${error.message} The outcome is unknown: the write may have run, and was not repeated. Check before calling it again.`,
-  );
+  return new PermitryError('outcome_unknown', `${error.message} ${MAY_HAVE_RUN}`);
 }

@@ -9,13 +9,14 @@ export interface TextReply {
   jsonDepth: number;
   /** The sentence that gives the status. */
   answered: string;
+  note: string | undefined;
 }
 
 /** JSON as data, with only the kept fields, and any other text as it is. */
-export function resultOfText({ text, keep, jsonDepth, answered }: TextReply): CallResult {
+export function resultOfText({ text, keep, jsonDepth, answered, note }: TextReply): CallResult {
   const data = /^\s*[[{]/.test(text) && !nestsDeeperThan(text, jsonDepth) ? tryParseJson(text) : undefined;
-  if (data === undefined) return textResult(text);
-  if (!keep?.length) return dataResult(data);
+  if (data === undefined) return textResult(text, note);
+  if (!keep?.length) return dataResult(data, note);
   const kept = keepFields(data, keep);
   if (
     isJsonObject(kept) &&
@@ -26,5 +27,5 @@ export function resultOfText({ text, keep, jsonDepth, answered }: TextReply): Ca
     return textResult(
       `${answered} The reply has none of the fields that this operation keeps (${keep.join(', ')}). Its fields are: ${Object.keys(data).slice(0, 50).join(', ')}.`,
     );
-  return dataResult(kept);
+  return dataResult(kept, note);
 }

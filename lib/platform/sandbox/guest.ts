@@ -1,4 +1,5 @@
 import { ExactNumber, isJsonObject, parseJson } from '@/lib/rules/json';
+import { NOTE_MARK } from '@/lib/rules/operation-definition';
 
 /** The file name that the author's lines have in a stack. */
 export const SOURCE_FILE = 'function.ts';
@@ -91,10 +92,12 @@ export function toGuest(value: unknown): string {
 
 export const fromGuest = (json: string) => json.replace(MARKED, '$1');
 
+const isData = ({ _meta }: Record<string, unknown>) => !(isJsonObject(_meta) && _meta[NOTE_MARK]);
+
 /** What `await ops.tool()` gives: the data of an MCP result, without its wrapping. */
 export function unwrapResult(json: string): { value: unknown } | { problem: string } {
   const { content, structuredContent, isError } = parseJson(json) as Record<string, unknown>;
-  const blocks = Array.isArray(content) ? content.filter(isJsonObject) : [];
+  const blocks = Array.isArray(content) ? content.filter(isJsonObject).filter(isData) : [];
   const texts = blocks.flatMap(({ type, text }) => (type === 'text' && typeof text === 'string' ? text : []));
   const text = texts.join('\n');
   if (isError) return { problem: text };
