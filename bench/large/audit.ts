@@ -1,8 +1,5 @@
-import { trimAudit } from '@/lib/activity/retention';
-import { vacuum } from '@/lib/platform/database/upkeep';
-import { SYSTEM, systemContext } from '@/lib/use-case/run';
-import { DAY_MS, withRuntime } from '../offline';
-import { download, repeated, watched, watchedOverRest } from './measure';
+import { DAY_MS } from '../offline';
+import { download, repeated, watchedOverRest } from './measure';
 import type { Running } from './run';
 
 const daysAgo = (days: number) => new Date(Date.now() - days * DAY_MS).toISOString();
@@ -41,23 +38,4 @@ export async function measureAudit(install: Running) {
       if (!ok) throw new Error('The audit did not verify.');
     }),
   };
-}
-
-/** As much expiry as ordinary use lets pile up, then the shock of a much shorter retention. */
-export function measureUpkeep(folder: string) {
-  return withRuntime(folder, async (runtime) => {
-    const { pool } = runtime.services.database;
-    const measure = (work: () => Promise<unknown>) =>
-      watched(process.pid, () => pool.query('SELECT 1'), work);
-    const table: Record<string, object> = {};
-    for (const [share, auditRetentionDays] of [
-      ['five days', 115],
-      ['a quarter', 90],
-    ] as const) {
-      await runtime.run('updateSettings', SYSTEM, { auditRetentionDays });
-      table[`retention removes ${share}`] = await measure(() => trimAudit(systemContext(runtime.services)));
-      table[`vacuum after ${share}`] = await measure(() => vacuum(pool));
-    }
-    return table;
-  });
 }

@@ -5,12 +5,13 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { usageOf } from '../harness';
 import { MOUNTS, scratchFolder, startProduct } from '../product';
-import { measureActivity, measureAudit, measureUpkeep } from './audit';
+import { measureActivity, measureAudit } from './audit';
 import { measureCalls, measureChanges } from './gateway';
+import { measureHolds } from './holds';
 import { prepareInstall, SIZES } from './install';
 import { measurePages } from './pages';
 
-const PARTS = ['calls', 'changes', 'pages', 'activity', 'audit', 'upkeep'];
+const PARTS = ['calls', 'changes', 'pages', 'activity', 'audit', 'holds'];
 const { values: options } = parseArgs({
   options: { keep: { type: 'string' }, only: { type: 'string', default: PARTS.join() } },
 });
@@ -44,5 +45,5 @@ if (parts.includes('pages')) console.table(await measurePages(large));
 if (parts.includes('activity')) console.table(await measureActivity(large));
 if (parts.includes('audit')) console.table(await measureAudit(large));
 await large.stop();
-if (parts.includes('upkeep')) console.table(await measureUpkeep(large.folder));
+if (parts.includes('holds')) console.table(await measureHolds(large.folder));
 await Promise.all([small.upstream.stop(), large.upstream.stop()]);

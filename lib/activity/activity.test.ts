@@ -1,9 +1,12 @@
 import { parse } from 'csv-parse/sync';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { MOST_ROWS } from '@/lib/platform/database/upkeep';
+import { systemContext } from '@/lib/use-case/run';
 import { writeHistory } from '@/testing/audit-history';
 import { startMcpUpstream, textResult, tool, writeTool } from '@/testing/mcp-upstream';
 import { startPermitry } from '@/testing/permitry';
 import { agentClient } from '@/testing/rest-client';
+import { trimAudit } from './retention';
 
 const HOUR_MS = 3_600_000;
 const FORMULA = '=HYPERLINK("x");@b';
@@ -274,4 +277,23 @@ describe('with a long history', () => {
     ]);
     expect(Math.floor((start - Date.parse(busy[0].from)) / stepMs)).toBe(0);
   });
+});
+
+test('a large expiry is vacuumed as it goes, so that no one vacuum has all of it', async ({ skip }) => {
+  const { database, db } = permitry.services;
+  skip(!database.embedded);
+  const longAgo = Date.now() - 400 * 24 * HOUR_MS;
+  const chainId = await writeHistory(permitry.services, MOST_ROWS + 3000, (index) => ({
+    at: longAgo + index,
+  }));
+  const left = () => db.auditRecord.count({ where: { chainId } });
+  const leftAtVacuum = [];
+  const query = database.pool.query.bind(database.pool);
+  const watching = vi.spyOn(database.pool, 'query').mockImplementation(async (...given) => {
+    if (given[0] === 'VACUUM (INDEX_CLEANUP ON) "AuditRecord"') leftAtVacuum.push(await left());
+    return query(...given);
+  });
+  await trimAudit(systemContext(permitry.services)).finally(() => watching.mockRestore());
+  expect(leftAtVacuum[0]).toBeGreaterThan(0);
+  expect(await left()).toBe(0);
 });

@@ -1,10 +1,12 @@
 import { type ChainHead, CHANGES_CHAIN, sealMark } from '@/lib/platform/audit/chain';
 import { isSnapshotOpen } from '@/lib/platform/database/snapshot';
 import type { Queries } from '@/lib/platform/database/types';
+import { MOST_ROWS, vacuum } from '@/lib/platform/database/upkeep';
 import type { Context } from '@/lib/use-case/define';
 import { chainsNamedBy, follows, marksOf, positionOf, readRecords } from './chain-reader';
 
 const DAY_MS = 86_400_000;
+const TALLIES_AT_ONCE = 5000;
 
 interface Trim {
   from: ChainHead;
@@ -15,21 +17,38 @@ interface Trim {
 
 /** Removes the records that are older than the organisation keeps them, a short piece at a time. */
 export async function trimAudit(context: Context, now = Date.now()): Promise<void> {
-  const { db } = context;
+  const { db, database } = context;
   const { auditRetentionDays } = await db.organisation.findFirstOrThrow();
   const cutoff = now - auditRetentionDays * DAY_MS;
   const chains = await db.auditChain.findMany({
     where: { headSequence: { gt: db.auditChain.fields.trimmedUpTo } },
     orderBy: { id: 'desc' },
   });
+  let unvacuumed = 0;
   for (const chain of chains) {
     // The head is fixed here, so the records that trimming itself adds are never reached.
     const { start, head } = marksOf(context.auditKey, chain);
     let trim = await nextTrim(context, start, head.sequence, cutoff);
-    while (trim && (await applyTrim(context, trim)))
+    while (trim && (await applyTrim(context, trim))) {
+      unvacuumed += trim.to.sequence - trim.from.sequence;
+      // One vacuum after a large removal would hold the embedded database several times as long.
+      if (database.embedded && unvacuumed > MOST_ROWS) {
+        await vacuum(database.pool);
+        unvacuumed = 0;
+      }
       trim = await nextTrim(context, trim.to, head.sequence, cutoff);
+    }
   }
-  await db.callTally.deleteMany({ where: { hour: { lt: new Date(cutoff) } } });
+  await trimTallies(context, new Date(cutoff));
+}
+
+async function trimTallies({ db, signal }: Context, cutoff: Date): Promise<void> {
+  let removed;
+  do {
+    signal.throwIfAborted();
+    removed = await db.$executeRaw`DELETE FROM "CallTally" WHERE ctid = ANY(ARRAY(
+      SELECT ctid FROM "CallTally" WHERE hour < ${cutoff} ORDER BY hour LIMIT ${TALLIES_AT_ONCE}))`;
+  } while (removed === TALLIES_AT_ONCE);
 }
 
 /** Believes a record's time only if its hash holds, so that backdating one cannot get it removed. */

@@ -98,10 +98,16 @@ async function describerOf({ db, gateway }: Services, connections: Connection[])
 /** The agents that have any of these operations, in any version or in their draft, or through a function. */
 export async function agentsUsing(db: Queries, operation: Prisma.OperationWhereInput) {
   const ids = (await db.operation.findMany({ where: operation, select: { id: true } })).map(({ id }) => id);
-  const throughFunction = { pins: { some: { functionVersion: { operationIds: { hasSome: ids } } } } };
-  return db.agent.findMany({
-    where: { versions: { some: { OR: [{ assignments: { some: { operation } } }, throughFunction] } } },
-    select: { slug: true, name: true },
-    orderBy: { name: 'asc' },
-  });
+  // By index from the operations. Asked of each version in turn, as Prisma does, it costs versions times operations.
+  return db.$queryRaw<{ slug: string; name: string }[]>`
+    WITH wanted AS (SELECT unnest(${ids}::uuid[]) AS id), versions AS (
+      SELECT "versionId" AS id FROM wanted,
+        LATERAL (SELECT "versionId" FROM "Assignment" WHERE "operationId" = wanted.id OFFSET 0) assigned
+      UNION
+      SELECT "agentVersionId" FROM "FunctionPin" WHERE "functionVersionId" IN (
+        SELECT id FROM "FunctionVersion", unnest("operationIds") AS used WHERE used IN (SELECT id FROM wanted)
+      )
+    )
+    SELECT slug, name FROM "Agent" WHERE id IN (SELECT "agentId" FROM "AgentVersion" JOIN versions USING (id))
+    ORDER BY name`;
 }

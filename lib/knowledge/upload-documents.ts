@@ -118,9 +118,12 @@ async function stage(
     content: content ?? new Blob([text]),
     encoding: content === undefined ? 'utf-8' : encoding,
   };
-  const read = await readDocument(file, config.limits);
-  const stored = await stageDocument(database, { name, bytes, uploadedBy: actor.name }, read);
-  return { ...stored, name, bytes, ...read.pages };
+  const { pages, ...stored } = await stageDocument(
+    database,
+    { name, bytes, uploadedBy: actor.name },
+    (store) => readDocument(file, config.limits, store),
+  );
+  return { ...stored, name, bytes, ...pages };
 }
 
 /** Makes a staged document the one of its name, so that a search sees the old text or the new, never both. */

@@ -101,9 +101,9 @@ function* asTables(operations: StoredOperation[], columns: Column[]): Generator<
   for (let start = 0; start < operations.length; start += ROWS_PER_STATEMENT) {
     const rows = operations
       .slice(start, start + ROWS_PER_STATEMENT)
-      .map((operation) => Object.fromEntries(columns.map((column) => [column, cell(operation, column)])));
-    yield Prisma.sql`jsonb_to_recordset(${JSON.stringify(rows)}::text::jsonb)
-      AS given(${listOf(columns, (column) => `"${column}" text`)})`;
+      .map((operation) => columns.map((column) => cell(operation, column)));
+    yield Prisma.sql`(SELECT ${listOf(columns, (column) => `cells->>${columns.indexOf(column)} AS "${column}"`)}
+      FROM jsonb_array_elements(${JSON.stringify(rows)}::text::jsonb) AS cells) AS given`;
   }
 }
 

@@ -1,30 +1,36 @@
 import { v7 as uuid } from 'uuid';
+import type { Prisma } from '@/generated/prisma/client';
 import { isSnapshotOpen } from '@/lib/platform/database/snapshot';
 import type { Database, Queries } from '@/lib/platform/database/types';
-import type { ReadDocument } from './read-document';
+import type { StorePiece } from './read-document';
+import type { ReadDocument } from './reader-messages';
 
 const STAGING_MS = 60 * 60_000;
 const CLEARED_AT_ONCE = 500;
+const STORE_PIECE = `INSERT INTO "KnowledgePassage" ("documentId", position, page, text, terms)
+  SELECT $1, * FROM json_to_recordset($2) AS passage(position int, page int, text text, terms text)`;
 
 /** Stores a document that no search sees yet. Each piece is its own commit, so that audit rows get between. */
 export async function stageDocument(
   { prisma, pool }: Database,
   facts: { name: string; bytes: number; uploadedBy: string },
-  { pages: { pageCount }, pieces }: ReadDocument,
-): Promise<{ id: string; passageCount: number }> {
+  read: (store: StorePiece) => Promise<ReadDocument>,
+): Promise<{ id: string } & ReadDocument> {
   const id = uuid();
-  const passageCount = pieces.reduce((count, piece) => count + piece.length, 0);
+  const note = (data: Prisma.KnowledgeDocumentUpdateManyMutationInput) =>
+    prisma.knowledgeDocument.updateMany({ where: { id }, data });
   await prisma.knowledgeDocument.createMany({
-    data: { ...facts, id, pageCount, passageCount, keepUntil: new Date(Date.now() + STAGING_MS) },
+    data: { ...facts, id, passageCount: 0, keepUntil: new Date(Date.now() + STAGING_MS) },
   });
-  for (const piece of pieces) {
-    await pool.query(
-      `INSERT INTO "KnowledgePassage" ("documentId", position, page, text, terms)
-       SELECT $1, * FROM json_to_recordset($2) AS passage(position int, page int, text text, terms text)`,
-      [id, JSON.stringify(piece)],
-    );
+  try {
+    const document = await read((json) => pool.query(STORE_PIECE, [id, json]));
+    await note({ pageCount: document.pages.pageCount, passageCount: document.passageCount });
+    return { id, ...document };
+  } catch (error) {
+    // Should this fail too, the pieces are cleared away when their time is up.
+    await note({ keepUntil: null }).catch(() => undefined);
+    throw error;
   }
-  return { id, passageCount };
 }
 
 /** Call it in the transaction that adds or removes a document. */

@@ -19,6 +19,8 @@ const EXTRACTORS: Record<DocumentFormat, Extractor> = {
   text: async (bytes, encoding) => decode(bytes, encoding),
 };
 
+const BLOCK_CHARACTERS = 32_000;
+
 const unreadable = (message: string) => new PermitryError('unreadable', message);
 
 /** A document's text, page by page. Rejects with a reason that the person who uploaded it can act on. */
@@ -39,17 +41,29 @@ export async function extractText(name: string, bytes: Buffer, encoding?: string
   );
 }
 
-/** PostgreSQL stores neither NUL nor half a character. */
+/** By blocks of lines, because each step copies what it is given. Text that needs nothing is not copied at all. */
 function tidy(text: string): string {
+  const blocks: string[] = [];
+  let changed = false;
+  for (let start = 0, end; start < text.length; start = end) {
+    end = text.indexOf('\n', start + BLOCK_CHARACTERS) + 1 || text.length;
+    const block = text.slice(start, end);
+    const tidied = tidyLines(block);
+    changed ||= tidied !== block;
+    blocks.push(tidied === block ? block : tidied);
+  }
+  return (changed ? blocks.join('') : text).replace(/\n{3,}/g, '\n\n').trim();
+}
+
+/** PostgreSQL stores neither NUL nor half a character. */
+function tidyLines(text: string): string {
   return text
     .toWellFormed()
     .normalize('NFC')
     .replaceAll('\0', '')
     .split(/\r\n?|\n/)
     .map((line) => line.trimEnd())
-    .join('\n')
-    .replace(/\n{3,}/g, '\n\n')
-    .trim();
+    .join('\n');
 }
 
 function decode(bytes: Buffer, encoding: string | undefined, { declaresEncoding = false } = {}): string {

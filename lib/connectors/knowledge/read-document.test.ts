@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { readConfig } from '@/lib/platform/config';
 import { readDocument } from './read-document';
@@ -12,8 +13,23 @@ test.each([
   [{ passagesPerBase: 0 }, /makes 1 passages/],
 ])('a file past %j is refused, and the next one is read', async (lower, reason) => {
   const file = 'passagesPerBase' in lower ? note : largePage;
-  await expect(readDocument(file, { ...limits, ...lower })).rejects.toThrow(reason);
-  expect((await readDocument(note, limits)).pieces).toEqual([
-    [{ position: 0, page: null, text: 'A short note.', terms: 'note short note' }],
-  ]);
+  const pieces = [];
+  const store = async (json) => pieces.push(JSON.parse(json));
+  await expect(readDocument(file, { ...limits, ...lower }, store)).rejects.toThrow(reason);
+  await readDocument(note, limits, store);
+  expect(pieces).toEqual([[{ position: 0, page: null, text: 'A short note.', terms: 'note short note' }]]);
+});
+
+test('passages come no faster than they are stored, whole across blocks, and a failure to store ends the reading', async () => {
+  const long = { name: 'long.txt', content: new Blob(['A line. \r\n\r\n\r\n'.repeat(40_000)]) };
+  const [steps, texts] = [[], []];
+  await readDocument(long, limits, async (json) => {
+    steps.push('came');
+    texts.push(...JSON.parse(json).map(({ text }) => text));
+    await sleep(100);
+    steps.push('stored');
+  });
+  expect(steps.join()).toMatch(/^came,stored(,came,stored)+$/);
+  expect(texts.join('')).toBe('A line.\n\n'.repeat(40_000).trim());
+  await expect(readDocument(long, limits, () => Promise.reject(new Error('Full')))).rejects.toThrow('Full');
 });

@@ -4,18 +4,15 @@ import type { Limits } from '@/lib/platform/config';
 import { oneAtATime } from '@/lib/platform/one-at-a-time';
 import { workerPath } from '@/lib/platform/paths';
 import { PermitryError } from '@/lib/rules/errors';
-import type { DocumentFile, PageFacts, Passage, ReadReply, ReadRequest } from './reader-messages';
+import type { DocumentFile, ReadDocument, ReadReply, ReadRequest } from './reader-messages';
 
 const IDLE_MS = 10_000;
 const SLICE = 2 ** 20;
 
 export type ReaderLimits = Pick<Limits, 'documentMs' | 'documentMemoryBytes' | 'passagesPerBase'>;
 
-export interface ReadDocument {
-  pages: PageFacts;
-  /** Each is small enough to store in one short statement. */
-  pieces: Passage[][];
-}
+/** Takes a few passages as JSON. The next come only once it has resolved, so they never pile up in memory. */
+export type StorePiece = (json: string) => Promise<unknown>;
 
 const inTurn = oneAtATime();
 let idle: { reader: ChildProcess; memoryBytes: number; timer: NodeJS.Timeout } | undefined;
@@ -24,14 +21,18 @@ let idle: { reader: ChildProcess; memoryBytes: number; timer: NodeJS.Timeout } |
  * Reads a file in a process of its own, one file at a time. A thread would share the gateway's memory,
  * and its fate when a parser runs out of it.
  */
-export function readDocument(file: DocumentFile, limits: ReaderLimits): Promise<ReadDocument> {
-  return inTurn(() => readNow(file, limits));
+export function readDocument(
+  file: DocumentFile,
+  limits: ReaderLimits,
+  store: StorePiece,
+): Promise<ReadDocument> {
+  return inTurn(() => readNow(file, limits, store));
 }
 
-async function readNow(file: DocumentFile, limits: ReaderLimits): Promise<ReadDocument> {
+async function readNow(file: DocumentFile, limits: ReaderLimits, store: StorePiece): Promise<ReadDocument> {
   const reader = takeIdleReader(limits) ?? startReader(limits);
   try {
-    const document = await ask(reader, file, limits);
+    const document = await ask(reader, file, limits, store);
     const timer = setTimeout(() => reader.kill(), IDLE_MS).unref();
     idle = { reader, memoryBytes: limits.documentMemoryBytes, timer };
     return document;
@@ -66,8 +67,12 @@ function startReader({ documentMemoryBytes }: ReaderLimits): ChildProcess {
   return reader;
 }
 
-function ask(reader: ChildProcess, file: DocumentFile, limits: ReaderLimits): Promise<ReadDocument> {
-  const pieces: Passage[][] = [];
+function ask(
+  reader: ChildProcess,
+  file: DocumentFile,
+  limits: ReaderLimits,
+  store: StorePiece,
+): Promise<ReadDocument> {
   let timer: NodeJS.Timeout;
   return new Promise<ReadDocument>((resolve, reject) => {
     const giveUp = (reason: string) =>
@@ -84,8 +89,8 @@ function ask(reader: ChildProcess, file: DocumentFile, limits: ReaderLimits): Pr
         );
     });
     reader.on('message', (reply: ReadReply) => {
-      if (reply.kind === 'piece') pieces.push(reply.passages);
-      else if (reply.kind === 'done') resolve({ pages: reply.pages, pieces });
+      if (reply.kind === 'piece') store(reply.json).then(() => post(reader, { kind: 'stored' }), reject);
+      else if (reply.kind === 'done') resolve(reply.document);
       else {
         const { code, message, ...facts } = reply.error;
         reject(new PermitryError(code, message, facts));
@@ -98,14 +103,17 @@ function ask(reader: ChildProcess, file: DocumentFile, limits: ReaderLimits): Pr
   });
 }
 
+// A failed send means that the reader has ended, which `ask` hears of with the cause.
+const post = (reader: ChildProcess, request: ReadRequest) =>
+  new Promise((sent) => reader.send(request, sent));
+
 async function send(reader: ChildProcess, { content, ...file }: DocumentFile, maxPassages: number) {
-  // A failed send means that the reader has ended, which `ask` hears of with the cause.
-  const post = (request: ReadRequest) => new Promise((sent) => reader.send(request, sent));
   const size = typeof content === 'string' ? content.length : content.size;
+  await post(reader, { kind: 'begin', mostBytes: size });
   for (let start = 0; start < size; start += SLICE) {
     const part = content.slice(start, start + SLICE);
     const slice = typeof part === 'string' ? part : new Uint8Array(await part.arrayBuffer());
-    await post({ kind: 'slice', slice });
+    await post(reader, { kind: 'slice', slice });
   }
-  await post({ kind: 'read', ...file, maxPassages });
+  await post(reader, { kind: 'read', ...file, maxPassages });
 }

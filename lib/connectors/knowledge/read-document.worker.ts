@@ -4,6 +4,7 @@ import { isPermitryError, messageOf, PermitryError } from '@/lib/rules/errors';
 import { splitIntoPassages } from '@/lib/rules/passages';
 import { searchTerms } from '@/lib/rules/search-terms';
 import { extractText } from './extract-text';
+import { ReceivedFile } from './received-file';
 import type { Passage, ReadOrder, ReadReply, ReadRequest } from './reader-messages';
 
 const PIECE = 50;
@@ -16,19 +17,18 @@ new Worker(
   { eval: true, workerData: Number(process.argv[2]) },
 ).unref();
 
-const received: (Uint8Array | string)[] = [];
+let received = new ReceivedFile(0);
+let onStored = () => {};
 const reply = (message: ReadReply) => new Promise((sent) => process.send?.(message, sent));
 
-function bytesOf(slices: (Uint8Array | string)[]): Buffer {
-  if (slices.every((slice) => typeof slice !== 'string')) return Buffer.concat(slices);
-  const content = slices.join('');
-  const bytes = Buffer.from(content, 'base64');
-  if (bytes.toString('base64') === content.replace(/\r?\n/g, '')) return bytes;
-  throw new PermitryError('invalid_input', '`content` is not base64. Encode the file, or send `text`.');
+function takeBytes(): Buffer {
+  const file = received;
+  received = new ReceivedFile(0);
+  return file.finish();
 }
 
 async function read({ maxPassages, ...file }: ReadOrder): Promise<void> {
-  const pages = await extractText(file.name, bytesOf(received.splice(0)), file.encoding);
+  const pages = await extractText(file.name, takeBytes(), file.encoding);
   const parts = pages.flatMap((page) =>
     Array.from(splitIntoPassages(page.text), (text) => ({ page: page.number, text })),
   );
@@ -42,28 +42,34 @@ async function read({ maxPassages, ...file }: ReadOrder): Promise<void> {
   const firstLine = parts[0]?.text.split('\n', 1)[0] ?? '';
   const name = parse(file.name).name;
   const nameAndTitle = firstLine.length > LONGEST_TITLE ? name : `${name}\n${firstLine}`;
+  let stored = Promise.resolve();
   for (let start = 0; start < parts.length; start += PIECE) {
     const passages = parts.slice(start, start + PIECE).map((part, index): Passage => {
       const position = start + index;
       const terms = searchTerms(`${position === 0 ? name : nameAndTitle}\n${part.text}`);
       return { ...part, position, terms: terms.join(' ') };
     });
-    await reply({ kind: 'piece', passages });
+    await stored;
+    stored = new Promise((resolve) => (onStored = resolve));
+    await reply({ kind: 'piece', json: JSON.stringify(passages) });
   }
+  await stored;
   const pagesWithoutText = pages.filter((page) => !page.text).length;
-  await reply({ kind: 'done', pages: { pageCount: pages.at(-1)?.number ?? null, pagesWithoutText } });
+  const facts = { pageCount: pages.at(-1)?.number ?? null, pagesWithoutText };
+  await reply({ kind: 'done', document: { pages: facts, passageCount: parts.length } });
+}
+
+function fail(cause: unknown) {
+  const error = isPermitryError(cause)
+    ? cause
+    : new PermitryError('unreadable', `This file could not be read: ${messageOf(cause)}`);
+  return reply({ kind: 'failed', error: error.body });
 }
 
 process.on('message', (request: ReadRequest) => {
-  if (request.kind === 'slice') {
-    received.push(request.slice);
-    return;
-  }
-  read(request).catch((cause: unknown) => {
-    const error = isPermitryError(cause)
-      ? cause
-      : new PermitryError('unreadable', `This file could not be read: ${messageOf(cause)}`);
-    return reply({ kind: 'failed', error: error.body });
-  });
+  if (request.kind === 'begin') received = new ReceivedFile(request.mostBytes);
+  else if (request.kind === 'slice') received.add(request.slice);
+  else if (request.kind === 'stored') onStored();
+  else read(request).catch(fail);
 });
 process.on('disconnect', () => process.exit());

@@ -26,10 +26,21 @@ export interface ReadOrder extends Omit<DocumentFile, 'content'> {
   maxPassages: number;
 }
 
+export interface ReadDocument {
+  pages: PageFacts;
+  passageCount: number;
+}
+
 // The file goes in slices and its passages come in pieces, so that no one message holds up the gateway's thread.
-export type ReadRequest = { kind: 'slice'; slice: Uint8Array | string } | ({ kind: 'read' } & ReadOrder);
+export type ReadRequest =
+  | { kind: 'begin'; mostBytes: number }
+  | { kind: 'slice'; slice: Uint8Array | string }
+  | ({ kind: 'read' } & ReadOrder)
+  /** The last piece is stored, so the next may come. */
+  | { kind: 'stored' };
 
 export type ReadReply =
-  | { kind: 'piece'; passages: Passage[] }
-  | { kind: 'done'; pages: PageFacts }
+  /** `Passage[]` as JSON, few enough to store in one short statement. */
+  | { kind: 'piece'; json: string }
+  | { kind: 'done'; document: ReadDocument }
   | { kind: 'failed'; error: ErrorBody };

@@ -123,12 +123,18 @@ test('a snapshot is of one moment, while calls, changes, errors and retention go
     ),
   );
   await gateway.audit.flush();
+  // Enough for a copy of its own.
+  await database.pool.query(
+    `INSERT INTO "Lease" SELECT n, 'holder', now() FROM generate_series(1, 4000) AS n`,
+  );
   const before = await rowsIn(await writeBackup(database));
+  expect(before.Lease.length).toBeGreaterThanOrEqual(4000);
 
   const snapshot = await openSnapshot(database);
   await caller.call('none');
   await gateway.audit.flush();
   await permitry.ok('DELETE', `/agents/${caller.slug}`);
+  await database.pool.query('DELETE FROM "Lease"');
   await expect(database.pool.query('SELECT 1/0')).rejects.toThrow('zero');
   await trimAudit(systemContext(permitry.services), Date.now() + 1000 * 86_400_000);
   for (const table of snapshot.tables) {

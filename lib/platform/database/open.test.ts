@@ -135,6 +135,17 @@ test('upkeep gathers statistics for a table that grew', async () => {
   await expect.poll(estimate).toBe(5000);
 });
 
+test('upkeep finds dead rows that were counted before a restart', async ({ skip }) => {
+  skip(!database.embedded);
+  const { pool } = database;
+  await pool.query('CREATE TABLE emptied AS SELECT generate_series(1, 5000)');
+  await pool.query('DELETE FROM emptied');
+  await pool.query('SELECT pg_stat_force_next_flush()');
+  await pool.query('SELECT pg_stat_reset()');
+  await vacuum(pool);
+  expect((await pool.query(`SELECT pg_relation_size('emptied')::int AS bytes`)).rows).toEqual([{ bytes: 0 }]);
+});
+
 test('notices and queries work again after the server drops every connection', async () => {
   const heard = new Set();
   database.listen('news', (payload) => heard.add(payload));

@@ -5,6 +5,7 @@ import type { Log } from '../log';
 import { openEmbedded } from './embedded';
 import { applyMigrations } from './migrations';
 import { openPostgres } from './postgres';
+import { DROP_COPIES } from './snapshot';
 import type { Database, Engine } from './types';
 
 /** A transaction may queue behind others for the embedded database's one session. */
@@ -21,6 +22,8 @@ export function openEngine({ databaseUrl, dataDir }: Location, log: Log): Promis
 export async function openDatabase(location: Location, log: Log): Promise<Database> {
   const engine = await openEngine(location, log);
   try {
+    // A crash may have left a backup's copies, whose column types would stand in a migration's way.
+    if (engine.embedded) await engine.pool.query(DROP_COPIES);
     await applyMigrations(engine.pool, log);
   } catch (error) {
     await engine.close();

@@ -9,8 +9,11 @@ import type { Engine } from './types';
  */
 const ONLY_ADDED_TO = new Set(['AuditRecord', 'KnowledgePassage']);
 const PAGES_AT_ONCE = 16;
+/** Making a table takes longer than turning this much into text, so smaller tables share one copy. */
+const OWN_COPY_BYTES = 128 * 1024;
 /** In a schema of its own, so that one left by a crash is no part of the install. */
 const COPY = 'snapshot.small_tables';
+export const DROP_COPIES = 'DROP SCHEMA IF EXISTS snapshot CASCADE';
 
 const embeddedSnapshots = new WeakSet<Pool>();
 
@@ -47,8 +50,11 @@ async function* readPages(db: Pool | PoolClient, select: string, { first, last }
   }
 }
 
-async function* readTable(db: Pool | PoolClient, table: TableShape, condition = 'true') {
-  const name = escapeIdentifier(table.name);
+async function* readTable(
+  db: Pool | PoolClient,
+  table: TableShape,
+  { condition = 'true', name = escapeIdentifier(table.name) } = {},
+) {
   const { rows } = await db.query<Pages>(
     `SELECT 0 AS first, (pg_relation_size($1::regclass) / current_setting('block_size')::int)::int - 1 AS last`,
     [name],
@@ -56,6 +62,8 @@ async function* readTable(db: Pool | PoolClient, table: TableShape, condition = 
   for (const pages of rows)
     yield* readPages(db, `SELECT ${rowText(table)} AS text FROM ${name} WHERE ${condition}`, pages);
 }
+
+const ownCopyOf = ({ name }: TableShape) => `snapshot.${escapeIdentifier(name)}`;
 
 async function* readCopy(pool: Pool, { name }: TableShape, places: (Pages & { name: string })[]) {
   const pages = places.find((place) => place.name === name);
@@ -83,8 +91,8 @@ async function inOneTransaction(pool: Pool): Promise<Snapshot> {
 }
 
 /**
- * A transaction would hold the one session, and calls with it, until the last byte was sent. So the small tables are
- * copied in one short transaction, and the large ones are read later without the rows that came after it.
+ * A transaction would hold the one session, and calls with it, until the last byte was sent. So the tables that change
+ * are copied in one short transaction, and the others are read later without the rows that came after it.
  */
 async function copiedAside(pool: Pool): Promise<Snapshot> {
   if (embeddedSnapshots.has(pool)) {
@@ -92,43 +100,61 @@ async function copiedAside(pool: Pool): Promise<Snapshot> {
   }
   embeddedSnapshots.add(pool);
   async function close() {
-    await pool.query('DROP SCHEMA IF EXISTS snapshot CASCADE').finally(() => embeddedSnapshots.delete(pool));
+    await pool.query(DROP_COPIES).finally(() => embeddedSnapshots.delete(pool));
   }
-  const { catalogue, moment, places } = await copySmallTables(pool).catch(async (error: unknown) => {
-    await close();
-    throw error;
-  });
+  const { catalogue, moment, places, large } = await copyChangingTables(pool).catch(
+    async (error: unknown) => {
+      await close();
+      throw error;
+    },
+  );
   return {
     ...catalogue,
-    rows: (table) =>
-      ONLY_ADDED_TO.has(table.name)
-        ? readTable(pool, table, `age(xmin) > age('${moment}'::xid)`)
-        : readCopy(pool, table, places),
+    rows(table) {
+      if (ONLY_ADDED_TO.has(table.name))
+        return readTable(pool, table, { condition: `age(xmin) > age('${moment}'::xid)` });
+      return large.has(table.name)
+        ? readTable(pool, table, { name: ownCopyOf(table) })
+        : readCopy(pool, table, places);
+    },
     close,
   };
 }
 
-async function copySmallTables(pool: Pool) {
+async function copyChangingTables(pool: Pool) {
   const client = await pool.connect();
   try {
-    await client.query('BEGIN; DROP SCHEMA IF EXISTS snapshot CASCADE; CREATE SCHEMA snapshot');
+    await client.query(`BEGIN; ${DROP_COPIES}; CREATE SCHEMA snapshot`);
     const catalogue = await readCatalogue(client);
-    const copies = catalogue.tables
-      .filter(({ name }) => !ONLY_ADDED_TO.has(name))
+    const changing = catalogue.tables.filter(({ name }) => !ONLY_ADDED_TO.has(name));
+    const large = await largeAmong(client, changing);
+    for (const table of changing.filter(({ name }) => large.has(name)))
+      await client.query(
+        `CREATE UNLOGGED TABLE ${ownCopyOf(table)} AS TABLE ${escapeIdentifier(table.name)}`,
+      );
+    const copies = changing
+      .filter(({ name }) => !large.has(name))
       .map(
         (table) =>
           `SELECT ${escapeLiteral(table.name)}, ${rowText(table)} FROM ${escapeIdentifier(table.name)}`,
       );
-    // One table for all, since making a table takes longer than filling a small one.
     await client.query(`CREATE UNLOGGED TABLE ${COPY} (name, text) AS ${copies.join(' UNION ALL ')}`);
     const { rows: places } = await client.query<Pages & { name: string }>(`
       SELECT name, (min(ctid)::text::point)[0] AS first, (max(ctid)::text::point)[0] AS last FROM ${COPY} GROUP BY name`);
     const { rows } = await client.query<{ id: string }>('SELECT pg_current_xact_id()::xid::text AS id');
     await client.query('COMMIT');
     client.release();
-    return { catalogue, places, moment: rows[0]?.id };
+    return { catalogue, places, large, moment: rows[0]?.id };
   } catch (error) {
     client.release(true);
     throw error;
   }
+}
+
+async function largeAmong(client: PoolClient, tables: TableShape[]): Promise<Set<string>> {
+  const { rows } = await client.query<{ name: string }>(
+    `SELECT name FROM unnest($1::text[]) AS name WHERE pg_table_size(quote_ident(name)) > ${OWN_COPY_BYTES}`,
+    [tables.map(({ name }) => name)],
+  );
+  return new Set(rows.map(({ name }) => name));
 }
