@@ -22,6 +22,8 @@ export interface Fixture {
     secret: string;
     /** Laid over the setup. */
     wrongCredential: object;
+    /** The variables that an exported file names for a connection called like its type, with their values. */
+    variables: Record<string, string>;
   };
   close?(): Promise<unknown>;
 }
@@ -53,7 +55,12 @@ export const CONNECTOR_FIXTURES: Record<string, FixtureSource> = {
         operation: 'echo',
         spec: { method: 'GET', path: '/echo', parameters: [{ ...TEXT_PARAMETER, in: 'query' }] },
         saying: withText,
-        remote: { host: server.host, secret: TOKEN, wrongCredential: bearer('wrong-token') },
+        remote: {
+          host: server.host,
+          secret: TOKEN,
+          variables: { HTTP_AUTHORIZATION: `Bearer ${TOKEN}` },
+          wrongCredential: bearer('wrong-token'),
+        },
         close: server.close,
       };
     },
@@ -66,7 +73,12 @@ export const CONNECTOR_FIXTURES: Record<string, FixtureSource> = {
         setup: (host) => ({ url: `http://${host}/mcp`, ...bearer(TOKEN) }),
         operation: 'echo',
         saying: withText,
-        remote: { host: hostOf(upstream.url), secret: TOKEN, wrongCredential: bearer('wrong-token') },
+        remote: {
+          host: hostOf(upstream.url),
+          secret: TOKEN,
+          variables: { MCP_AUTHORIZATION: `Bearer ${TOKEN}` },
+          wrongCredential: bearer('wrong-token'),
+        },
         close: () => upstream.close(),
       };
     },
@@ -82,7 +94,12 @@ export const CONNECTOR_FIXTURES: Record<string, FixtureSource> = {
         spec: { sql: 'SELECT :text::text AS text', parameters: [TEXT_PARAMETER] },
         saying: withText,
         // A test server may trust any password, but never a user that it does not have.
-        remote: { host: database.host, secret: database.password, wrongCredential: { user: 'no_such_user' } },
+        remote: {
+          host: database.host,
+          secret: database.password,
+          variables: { POSTGRES_PASSWORD: database.password },
+          wrongCredential: { user: 'no_such_user' },
+        },
         close: () => database.stop(),
       };
     },
@@ -101,6 +118,7 @@ export const CONNECTOR_FIXTURES: Record<string, FixtureSource> = {
         remote: {
           host: google.host,
           secret: google.setup.key.private_key,
+          variables: { SHEETS_KEY: JSON.stringify(google.setup.key) },
           wrongCredential: { key: makeServiceAccountKey().file },
         },
         close: () => google.stop(),
@@ -137,6 +155,7 @@ export const CONNECTOR_FIXTURES: Record<string, FixtureSource> = {
         remote: {
           host: hostOf(provider.url),
           secret: provider.apiKey,
+          variables: { MODEL_API_KEY: provider.apiKey },
           wrongCredential: { apiKey: 'sk-wrong-key' },
         },
         close: provider.close,
@@ -154,6 +173,7 @@ export const CONNECTOR_FIXTURES: Record<string, FixtureSource> = {
         remote: {
           host: hostOf(stackOne.url),
           secret: stackOne.apiKey,
+          variables: { STACKONE_API_KEY: stackOne.apiKey },
           wrongCredential: { apiKey: 'v1.eu1.wrong-key' },
         },
         close: () => stackOne.close(),

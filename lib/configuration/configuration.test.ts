@@ -67,6 +67,7 @@ describe('export, then apply on an empty install', () => {
     const { ok, operationsOf } = first;
     const operations = [];
     for (const [type, { setup, remote, operation, spec }] of Object.entries(fixtures)) {
+      Object.assign(env, remote?.variables);
       const given = { ...setup(remote?.host), ...(type === 'http' && { openapi: OPENAPI }) };
       await ok('POST', '/connections', { ...given, type, name: type });
       if (spec)
@@ -82,14 +83,6 @@ describe('export, then apply on an empty install', () => {
       });
       operations.push(...Object.values(await operationsOf(type)).map(({ id }) => id));
     }
-    Object.assign(env, {
-      HTTP_AUTHORIZATION: `Bearer ${fixtures.http.remote.secret}`,
-      MCP_AUTHORIZATION: `Bearer ${fixtures.mcp.remote.secret}`,
-      ...(fixtures.postgres && { POSTGRES_PASSWORD: fixtures.postgres.remote.secret }),
-      SHEETS_KEY: JSON.stringify(fixtures.sheets.setup('').key),
-      MODEL_API_KEY: fixtures.model.remote.secret,
-      STACKONE_API_KEY: fixtures.stackone.remote.secret,
-    });
 
     // The one that is added first keeps the plain tool names, and the file lists it last.
     for (const name of ['Zulu', 'Alpha'])
@@ -355,7 +348,16 @@ describe('a file written by hand', () => {
     const api = await startHttpUpstream();
     onTestFinished(() => api.close());
     const file = (headers = {}, rest = {}) => ({
-      connections: { vault: { type: 'http', setup: { url: api.url, headers: { 'X-Key': '${KEY}', ...headers }, plainHeaders: Object.keys(headers) } } },
+      connections: {
+        vault: {
+          type: 'http',
+          setup: {
+            url: api.url,
+            headers: { 'X-Key': '${KEY}', ...headers },
+            plainHeaders: Object.keys(headers),
+          },
+        },
+      },
       ...rest,
     });
     const [STORED, GUESS] = ['stored-key-91827364', 'wrong-key-55102938'];
@@ -379,8 +381,12 @@ describe('a file written by hand', () => {
     expect(await changeCount(second)).toBe(before);
 
     expect((await seen(GUESS, file())).body.changes).toMatchObject([{ subject: 'connection vault' }]);
-    const asAdmin = async (KEY) => (await apply(second, file(), { dryRun: true, variables: { KEY } })).body.changes;
-    expect([await asAdmin(GUESS), await asAdmin(STORED)]).toMatchObject([[], [{ fields: { credential: {} } }]]);
+    const asAdmin = async (KEY) =>
+      (await apply(second, file(), { dryRun: true, variables: { KEY } })).body.changes;
+    expect([await asAdmin(GUESS), await asAdmin(STORED)]).toMatchObject([
+      [],
+      [{ fields: { credential: {} } }],
+    ]);
   });
 
   test('that fails half way says what was made and what was not, and the rest follows', async () => {
@@ -392,8 +398,13 @@ describe('a file written by hand', () => {
       connections: { ...connection('steady').connections, shaky: { type: 'http', setup: { url: api.url } } },
       agents: { waiting: {} },
     };
-    const { code, stdout, stderr } = await permitryOn(second, ['apply', '-'], { stdin: stringify({ version: 1, ...file }) });
-    expect([code, stderr]).toEqual([1, expect.stringMatching(/Stopped at connection shaky: .* 2 of 4 changes were made/)]);
+    const { code, stdout, stderr } = await permitryOn(second, ['apply', '-'], {
+      stdin: stringify({ version: 1, ...file }),
+    });
+    expect([code, stderr]).toEqual([
+      1,
+      expect.stringMatching(/Stopped at connection shaky: .* 2 of 4 changes were made/),
+    ]);
     expect(stdout.split('\n').filter((line) => /^\S/.test(line))).toEqual([
       'Made:',
       '+ connection steady',
@@ -403,7 +414,10 @@ describe('a file written by hand', () => {
       '+ agent waiting',
     ]);
     api.answerWith();
-    expect((await apply(second, file)).body.changes).toMatchObject([{ subject: 'connection shaky' }, { subject: 'agent waiting' }]);
+    expect((await apply(second, file)).body.changes).toMatchObject([
+      { subject: 'connection shaky' },
+      { subject: 'agent waiting' },
+    ]);
   });
 
   test('loses no work in a draft', async () => {
@@ -422,7 +436,9 @@ describe('a file written by hand', () => {
     expect((await apply(second, file)).body.changes).toEqual([]);
     expect((await second.api('GET', '/functions/drafted')).text).toContain('Mine');
     expect(await ok('GET', '/agents/drafted')).toMatchObject({ activeVersion: 3 });
-    expect((await ok('GET', '/agents/drafted/versions/2/difference?from=1')).differences).toMatchObject([{ name: echo.toolName }]);
+    expect((await ok('GET', '/agents/drafted/versions/2/difference?from=1')).differences).toMatchObject([
+      { name: echo.toolName },
+    ]);
   });
 });
 
