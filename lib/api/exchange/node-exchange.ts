@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { INLINE_LENGTH } from '@/lib/platform/aside/jobs';
 import type { Turn } from '@/lib/platform/turns';
 import { PermitryError } from '@/lib/rules/errors';
 import type { KeyShare } from '../agent/key-share';
@@ -15,6 +16,9 @@ import {
   type Stream,
   UNREAD_MS,
 } from './exchange';
+
+/** Node keeps a text beside its bytes until they are read, and the collector then lets several times as much build up. */
+const toWrite = (text: string) => (text.length > INLINE_LENGTH ? Buffer.from(text) : text);
 
 export class NodeExchange implements Exchange {
   readonly method: string;
@@ -81,7 +85,7 @@ export class NodeExchange implements Exchange {
     if (this.method === 'GET') fields.push('cache-control', 'no-store');
     if (headers) fields.push(...Object.entries(headers).flat());
     outgoing.writeHead(status, fields);
-    if (typeof json === 'string') outgoing.end(json);
+    if (typeof json === 'string') outgoing.end(toWrite(json));
     else {
       outgoing.cork();
       for (const part of json) outgoing.write(part);
@@ -105,7 +109,7 @@ export class NodeExchange implements Exchange {
       offer: (text) => void (outgoing.writableEnded || outgoing.writableNeedDrain || outgoing.write(text)),
       end: (text) => {
         if (text && text.length > LARGE_BYTES && !this.#hold(text.length)) return void outgoing.destroy();
-        outgoing.end(text);
+        outgoing.end(text && toWrite(text));
         this.#cutOffUnlessRead();
       },
     };

@@ -233,6 +233,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   #text(): string {
     let bytes = (this.#chunks.length === 1 && this.#chunks[0]) || Buffer.concat(this.#chunks, this.#size);
+    this.#chunks.length = 0;
     if (this.headers['content-encoding'] === 'gzip' && bytes.length > 0)
       bytes = gunzipSync(bytes, { maxOutputLength: this.server.maxBytes });
     return withoutByteOrderMark(bytes.toString());
