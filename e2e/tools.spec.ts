@@ -159,6 +159,11 @@ test('an admin gives tools to an agent, learns why its calls are refused, and cl
     'deals_list_deals',
     'deals_send_mail',
   ]);
+
+  const toolInCurlSetUp = async () => (await client.ok('GET', `/agents/${agent.slug}`)).exampleTool;
+  expect(await toolInCurlSetUp()).toBe('deals_list_deals');
+  await client.ok('PATCH', `/operations/${ops.list_deals.id}`, { enabled: false });
+  expect(await toolInCurlSetUp(), 'a write is never the example').toBeNull();
 });
 
 test('a run that hangs does not hold up switching the tool off', async ({ page, connect }) => {
