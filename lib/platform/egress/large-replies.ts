@@ -1,3 +1,4 @@
+import { setImmediate as afterThisTurn } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
 import { INLINE_LENGTH, jobsOf } from '../aside/jobs';
 import { Turns } from '../turns';
@@ -11,22 +12,24 @@ export interface Download {
   leave(): void;
 }
 
-/**
- * For a reply that has grown large: the rest of it stays with its sender until its turn has begun and the origin's
- * earlier replies have been read.
- */
+/** For a reply that has grown large: the rest of it stays with its sender until the turn begins. */
 export function downloadInTurn(origin: string, controller: Dispatcher.DispatchController): Download {
   const turn = turns.take(origin);
-  const ready = turn.begins?.then(() => jobsOf(origin)) ?? jobsOf(origin);
   let hasLeft = false;
-  if (ready) {
+  if (turn.begins) {
     controller.pause();
-    void ready.then(() => hasLeft || controller.resume());
+    void turn.begins.then(() => hasLeft || controller.resume());
+  }
+  // Downloading is faster than reading, so the turn lasts until the reply has been read.
+  async function leaveOnceRead() {
+    await afterThisTurn();
+    await jobsOf(origin);
+    turn.leave();
   }
   return {
     leave() {
       hasLeft = true;
-      turn.leave();
+      void leaveOnceRead();
     },
   };
 }
