@@ -19,11 +19,12 @@ const describing = (url, paths) =>
     paths,
   });
 
+const guarded = ({ headers }, response) =>
+  headers['x-finance-key'] === KEY ? INVOICE : response.writeHead(401).end();
+
 let api;
 test.beforeAll(async () => {
-  api = await startHttpUpstream(({ headers }, response) =>
-    headers['x-finance-key'] === KEY ? INVOICE : response.writeHead(401).end(),
-  );
+  api = await startHttpUpstream(guarded);
 });
 test.afterAll(() => api.close());
 
@@ -33,13 +34,11 @@ test('an HTTP API, from the wizard to an agent that calls it', async ({ page, pr
   const first = describing(api.url, {
     '/invoices/{id}': read('get_invoice', 'Reads one invoice.', 'Invoices'),
   });
-  await page
-    .getByLabel('Choose or drop an OpenAPI file')
-    .setInputFiles({
-      name: 'old.yaml',
-      mimeType: 'text/plain',
-      buffer: Buffer.from('title: Café', 'latin1'),
-    });
+  await page.getByLabel('Choose or drop an OpenAPI file').setInputFiles({
+    name: 'old.yaml',
+    mimeType: 'text/plain',
+    buffer: Buffer.from('title: Café', 'latin1'),
+  });
   await expect(page.getByText('old.yaml could not be read as UTF-8 text')).toBeVisible();
   await page
     .getByLabel('Choose or drop an OpenAPI file')
@@ -50,9 +49,15 @@ test('an HTTP API, from the wizard to an agent that calls it', async ({ page, pr
   await button(page, 'Check this address').click();
   await expect(page.getByText('answered 401 Unauthorized')).toBeVisible();
   await screenshots(page, 'http-wizard-failing');
+  api.answerWith((_request, response) => response.writeHead(404).end());
+  await button(page, 'Check this address').click();
+  await expect(page.getByText('The credential is not proven')).toBeVisible();
+  await screenshots(page, 'http-wizard-unproven');
+  api.answerWith(guarded);
   await page.getByLabel('Key', { exact: true }).fill(KEY);
   await button(page, 'Check this address').click();
   await expect(page.getByText('Reads one invoice.')).toBeVisible();
+  await expect(page.getByText('The credential is not proven')).toBeHidden();
   await inspect(page, 'http-wizard');
   const slug = await addIt(page, 'Finance over HTTP');
 
