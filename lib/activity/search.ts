@@ -25,10 +25,10 @@ export async function searchIds(
   const ids: string[] = [];
   let before = cursor;
   for (let windows = 0; windows < MOST_WINDOWS; windows++) {
-    const scanned = sql`FROM "AuditRecord" WHERE ${indexedPart(search, before)} ORDER BY id DESC`;
+    const scanned = sql`FROM "AuditRecord" record WHERE ${indexedPart(search, before)} ORDER BY id DESC`;
     const found = await db.$queryRaw<{ id: string }[]>`
-      SELECT id FROM (SELECT * ${scanned} LIMIT ${WINDOW_ROWS}) record
-      WHERE ${wholeCondition(search)} ORDER BY id DESC LIMIT ${limit + 1 - ids.length}`;
+      SELECT id FROM (SELECT id, ${wholeCondition(search)} AS matches ${scanned} LIMIT ${WINDOW_ROWS}) tried
+      WHERE matches ORDER BY id DESC LIMIT ${limit + 1 - ids.length}`;
     ids.push(...found.map(({ id }) => id));
     if (ids.length > limit) return { items: ids.slice(0, limit), nextCursor: ids[limit - 1] ?? null };
 
@@ -90,15 +90,19 @@ function wholeCondition(search: Search): Prisma.Sql {
     agentId && sql`"agentId" = ${agentId}::uuid`,
     connectionId && sql`"connectionId" = ${connectionId}::uuid`,
     run && sql`"runId" = ${run}`,
-    tool && sql`kind IN ('call', 'outcome') AND strpos(lower(action), lower(${tool})) > 0`,
-    label && sql`strpos(',' || substr(labels, 2), ${labelText(label)}) > 0`,
+    // Tool names are ASCII, and folding only that takes half the time.
+    tool &&
+      sql`strpos(lower(action COLLATE "C"), lower(${tool} COLLATE "C")) > 0 AND kind IN ('call', 'outcome')`,
+    label && hasLabel(label),
     from && sql`at >= ${from}`,
     to && sql`at < ${to}`,
   ]);
 }
 
-/** The label as it stands in the stored JSON, after a comma. Matching text spares parsing every row. */
-function labelText(label: string): string {
+/** Matches the label as it stands in the stored JSON, which spares parsing every row. */
+function hasLabel(label: string): Prisma.Sql {
   const [name = '', ...value] = label.split('=');
-  return `,${JSON.stringify(name.trim())}:${value.length > 0 ? JSON.stringify(value.join('=').trim()) : ''}`;
+  const text = `${JSON.stringify(name.trim())}:${value.length > 0 ? JSON.stringify(value.join('=').trim()) : ''}`;
+  // The first test copies nothing. The second makes sure that a name begins there.
+  return sql`strpos(labels, ${text}) > 0 AND strpos(',' || substr(labels, 2), ${`,${text}`}) > 0`;
 }

@@ -7,7 +7,7 @@ import { PermitryError } from '@/lib/rules/errors';
 import type { DocumentFile, ReadDocument, ReadReply, ReadRequest } from './reader-messages';
 
 const IDLE_MS = 10_000;
-const SLICE = 2 ** 20;
+const SLICE = 2 ** 16;
 
 export type ReaderLimits = Pick<Limits, 'documentMs' | 'documentMemoryBytes' | 'passagesPerBase'>;
 

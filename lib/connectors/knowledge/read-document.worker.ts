@@ -7,7 +7,7 @@ import { extractText } from './extract-text';
 import { ReceivedFile } from './received-file';
 import type { Passage, ReadOrder, ReadReply, ReadRequest } from './reader-messages';
 
-const PIECE = 50;
+const PIECE = 20;
 const LONGEST_TITLE = 200;
 
 // A heap limit misses buffers, which is where an archive unpacks. A second thread watches all the memory.

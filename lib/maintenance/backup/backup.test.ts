@@ -177,6 +177,7 @@ test('a restore that is refused leaves the database empty, and a full one is ref
     [backup.subarray(0, -4), /cut short/],
     [edited((all) => all.slice(0, -1)), /last line is missing/],
     [edited((all) => all.toSpliced(-2, 1)), /it has \d+ of \d+ rows/],
+    [edited((all) => all.with(-2, '["cut')), /a row cannot be read/],
     [gunzipSync(backup), /unpacked/],
     [
       edited((all) => all.with(0, all[0].replace('"migrations":[', '"migrations":["29990101_later",'))),

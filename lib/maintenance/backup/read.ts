@@ -1,6 +1,8 @@
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { z } from 'zod';
 import { codeOf, isPermitryError, messageOf, PermitryError } from '@/lib/rules/errors';
+import { tryParseJson } from '@/lib/rules/json';
 import { FORMAT, header, type Header, marker } from './format';
 
 const BATCH_CHARACTERS = 512 * 1024;
@@ -43,6 +45,14 @@ export const fromNewerRelease = ({ release }: Header) =>
     'conflict',
     `The backup is from a newer release of Permitry (${release}). Restore it with that release or a later one.`,
   );
+
+const row = z.array(z.string().nullable());
+
+export function parseRow(line: string): (string | null)[] {
+  const parsed = row.safeParse(tryParseJson(line));
+  if (!parsed.success) throw incomplete('a row cannot be read');
+  return parsed.data;
+}
 
 /** The header, then batches of rows. It ends without throwing only if the file is whole. */
 export async function* readBackup(file: Readable): AsyncIterable<Piece> {

@@ -3,12 +3,13 @@ import { escapeIdentifier, type PoolClient } from 'pg';
 import type { Config } from '@/lib/platform/config';
 import { openSealer } from '@/lib/platform/credentials/keyring';
 import { readCatalogue, readTables, type TableShape } from '@/lib/platform/database/catalogue';
+import { copyIn, runCopy, textRows } from '@/lib/platform/database/copy-in';
 import { applyMissing, beginSchemaChange, readMigrations } from '@/lib/platform/database/migrations';
 import type { Engine } from '@/lib/platform/database/types';
 import type { Log } from '@/lib/platform/log';
 import { isPermitryError, messageOf, PermitryError } from '@/lib/rules/errors';
 import type { Header } from './format';
-import { fromNewerRelease, readBackup } from './read';
+import { fromNewerRelease, parseRow, readBackup } from './read';
 
 /**
  * Builds the schema as the backup knew it, fills it, and applies the migrations that came since. It is one
@@ -55,7 +56,7 @@ async function load(client: PoolClient, file: Readable, log: Log) {
       restored.takenAt = piece.header.takenAt;
     } else {
       const table = prepared?.tables.find(({ name }) => name === piece.table);
-      await client.query(insertInto(table, piece), [`[${piece.rows.join()}]`]);
+      await runCopy(client, copyIn(copyInto(table, piece), textRows(piece.rows.map(parseRow))));
       restored.rows += piece.rows.length;
     }
   }
@@ -76,28 +77,31 @@ async function prepare(client: PoolClient, header: Header, log: Log) {
      FROM pg_constraint WHERE contype = 'f' AND conrelid = ANY($1::regclass[])`,
     [names],
   );
+  // Building an index over all its rows is quicker than adding them one by one.
+  const { rows: indexes } = await client.query<{ drop: string; add: string }>(
+    `SELECT format('DROP INDEX %s', indexrelid::regclass) AS drop, pg_get_indexdef(indexrelid) AS add FROM pg_index
+     WHERE indrelid = ANY($1::regclass[]) AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid)`,
+    [names],
+  );
+  const removed = [...foreignKeys, ...indexes];
   const triggers = (verb: string) => names.map((name) => `ALTER TABLE ${name} ${verb} TRIGGER USER`);
   await client.query(
-    [...foreignKeys.map(({ drop }) => drop), ...triggers('DISABLE'), `TRUNCATE ${names.join()}`].join(';'),
+    [...removed.map(({ drop }) => drop), ...triggers('DISABLE'), `TRUNCATE ${names.join()}`].join(';'),
   );
   for (const [name, last] of Object.entries(header.sequences)) {
     await client.query('SELECT setval($1::regclass, $2)', [escapeIdentifier(name), last]);
   }
-  const finishing = [...foreignKeys.map(({ add }) => add), ...triggers('ENABLE'), `ANALYZE ${names.join()}`];
+  const finishing = [...removed.map(({ add }) => add), ...triggers('ENABLE'), `ANALYZE ${names.join()}`];
   return { tables, finish: () => client.query(finishing.join(';')) };
 }
 
-/** Names and types come from the catalogue, so nothing in the file becomes SQL. */
-function insertInto(table: TableShape | undefined, piece: { table: string; columns: string[] }): string {
+/** The names must be the catalogue's, so nothing in the file becomes SQL. */
+function copyInto(table: TableShape | undefined, piece: { table: string; columns: string[] }): string {
   if (!table || table.columns.toSorted().join() !== piece.columns.toSorted().join()) {
     throw new PermitryError(
       'unreadable',
       `The backup's table ${piece.table} does not match its migrations. Was the schema changed by hand?`,
     );
   }
-  const values = table.columns.map(
-    (name, index) => `(r->>${piece.columns.indexOf(name)})::${table.types[index]}`,
-  );
-  return `INSERT INTO ${escapeIdentifier(table.name)} (${table.columns.map(escapeIdentifier).join()})
-    SELECT ${values.join()} FROM jsonb_array_elements($1::text::jsonb) AS r`;
+  return `COPY ${escapeIdentifier(table.name)} (${piece.columns.map(escapeIdentifier).join()}) FROM STDIN`;
 }

@@ -24,3 +24,18 @@ export function copyIn(text: string, bytes: Buffer, settings?: { query_timeout?:
     handleCopyInResponse() {},
   });
 }
+
+/** Runs it on a connection that is lent out. Given a query of this kind, `pg` answers only by callback. */
+export function runCopy(client: pg.PoolClient, query: pg.QueryConfig): Promise<void> {
+  return new Promise((resolve, reject) => {
+    client.query(query, (error: Error | null) => (error ? reject(error) : resolve()));
+  });
+}
+
+const ESCAPES: Record<string, string> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' };
+const field = (value: string | null) =>
+  value?.replace(/[\\\t\n\r]/g, (found) => ESCAPES[found] ?? '') ?? '\\N';
+
+/** The data of a `COPY` in its text format. */
+export const textRows = (rows: (string | null)[][]) =>
+  Buffer.from(rows.map((row) => `${row.map(field).join('\t')}\n`).join(''));

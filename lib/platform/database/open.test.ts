@@ -4,7 +4,7 @@ import { freshDatabase, freshEmbedded } from '@/testing/database';
 import { readConfig } from '../config';
 import { createLog } from '../log';
 import { BinaryRows } from './binary-rows';
-import { copyIn } from './copy-in';
+import { copyIn, textRows } from './copy-in';
 import { applyMigrations, readMigrations } from './migrations';
 import { openDatabase } from './open';
 import { vacuum } from './upkeep';
@@ -105,6 +105,15 @@ test('copied rows come back unchanged, and a copy that fails undoes its whole qu
   }));
   expect(stored.rows).toEqual(expect.arrayContaining(expected));
   expect(stored.rows).toHaveLength(given.length);
+
+  const texts = ['\\.', '\\N', 'a\tb\r\n', '', null, ...given.map(({ t = null }) => t)];
+  await pool.query(
+    copyIn(
+      'DELETE FROM copied; COPY copied (n, t) FROM STDIN',
+      textRows(texts.map((t, n) => [String(n), t])),
+    ),
+  );
+  expect((await pool.query('SELECT t FROM copied ORDER BY n')).rows.map(({ t }) => t)).toEqual(texts);
 });
 
 test('a migration that fails undoes those applied with it', async () => {
