@@ -9,7 +9,8 @@ import { guardStudio, isGatewayPath, isListenedFor } from './studio-requests';
 const REQUEST_STARTS = 'http.server.request.start';
 
 /** Next resolves `..` before it routes, so a path that begins with `/api/` may still lead to a page. */
-const reachesGateway = (url = '') => isGatewayPath(url) && isGatewayPath(new URL(url, 'http://localhost').pathname);
+const reachesGateway = (url = '') =>
+  isGatewayPath(url) && isGatewayPath(new URL(url, 'http://localhost').pathname);
 
 /**
  * Puts the guards of the `permitry` server before the one that plain `next start` made. Next hands that server to
@@ -31,7 +32,11 @@ export function guardNextServer(config: Config, starting: Promise<Runtime>): voi
           .writeHead(403, { 'content-type': 'text/plain', connection: 'close' })
           .end('Permitry answers only on the address in PERMITRY_HOST. Set it to 0.0.0.0 for all.');
       } else if (reachesGateway(request.url)) next(request, response);
-      else studio.then((answer) => answer(request, response), () => response.destroy());
+      else
+        studio.then(
+          (answer) => answer(request, response),
+          () => response.destroy(),
+        );
     };
     server.removeAllListeners('request').on('request', guarded);
   }

@@ -15,6 +15,7 @@ export interface ApplyOptions {
   json?: boolean;
   dryRun?: boolean;
   check?: boolean;
+  testSetups?: boolean;
   keepCredentials?: boolean;
   assumeTested?: boolean;
 }

@@ -52,6 +52,7 @@ function addFileCommands(program: Command): void {
     .argument('<file>', 'YAML or JSON, or - for standard input')
     .option('--dry-run', 'only show the difference')
     .option('--check', `a dry run that exits with ${EXIT.differs} when there is a difference`)
+    .option('--test-setups', 'in a dry run, send variables to their systems to test the setups')
     .option('--keep-credentials', "leave an existing connection's setup alone when its variables are not set")
     .option('--assume-tested', 'take the operations that functions and scripts need as tested (admins only)')
     .option('--json', 'print the changes, or the error, as JSON')

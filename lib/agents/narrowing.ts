@@ -56,7 +56,9 @@ const argumentRule = z
 
 export const rulesInput = z
   .record(z.string().max(512), argumentRule)
-  .describe('A rule for each narrowed argument, by its name. A dotted path, such as `body.customer`, names a field inside one.');
+  .describe(
+    'A rule for each narrowed argument, by its name. A dotted path, such as `body.customer`, names a field inside one.',
+  );
 export const narrowingInput = z
   .record(z.uuid().toLowerCase(), rulesInput)
   .describe('The argument rules of every narrowed operation, by its id.');

@@ -17,7 +17,9 @@ export function ruleProblem(schema: ObjectSchema, name: string, rules: ArgumentR
     const known = inside.length > 0 ? inside : Object.keys(schema.properties ?? {});
     return `is not one of its parameters (${known.join(', ') || 'it has none'})`;
   }
-  const overlapping = Object.keys(rules).find((other) => isInside(schema, name, other) || isInside(schema, other, name));
+  const overlapping = Object.keys(rules).find(
+    (other) => isInside(schema, name, other) || isInside(schema, other, name),
+  );
   if (overlapping !== undefined) return `overlaps the rule on ${overlapping}, so keep one of them`;
   const types = typesOf(itemSchemaOf(property));
   const takes = (...wanted: string[]) => types.length === 0 || wanted.some((type) => types.includes(type));

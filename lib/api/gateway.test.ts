@@ -341,7 +341,9 @@ describe.each(Object.entries(MOUNTS))('the gateway on %s', (_mount, command) => 
     const statusOf = (path) =>
       new Promise((resolve, reject) => {
         const headers = { 'content-length': 70_000 };
-        const sent = request(url, { method: 'POST', path, headers }, (reply) => resolve(reply.resume().statusCode));
+        const sent = request(url, { method: 'POST', path, headers }, (reply) =>
+          resolve(reply.resume().statusCode),
+        );
         sent.on('error', reject).end('x'.repeat(70_000));
       });
     expect(await statusOf('/sign-in')).toBe(413);

@@ -44,7 +44,6 @@ async function makePlan(
 }
 
 const changeOf = ({ action, subject, fields }: Step): Change => ({ action, subject, fields });
-const certainChanges = (steps: Step[]) => steps.filter((step) => !step.isNeeded).map(changeOf);
 
 /** Stops at the first failure, and tells what was made and what was not. */
 async function makeChanges({ log }: Context, steps: Step[]): Promise<Change[]> {
@@ -58,7 +57,10 @@ async function makeChanges({ log }: Context, steps: Step[]): Promise<Change[]> {
       const { code, message } = explainFailure(thrown, log);
       const notMade = steps.slice(index).map(changeOf);
       const progress = `${changes.length} of ${changes.length + notMade.length} changes were made. Apply again to make the rest.`;
-      throw new PermitryError(code, `Stopped at ${step.subject}: ${message} ${progress}`, { changes, notMade });
+      throw new PermitryError(code, `Stopped at ${step.subject}: ${message} ${progress}`, {
+        changes,
+        notMade,
+      });
     }
   }
   return changes;
@@ -77,6 +79,10 @@ export const applyConfiguration = defineUseCase({
       .default({})
       .describe('The value of each `${NAME}` in a setup.'),
     dryRun: z.boolean().default(false).describe('Only list the changes.'),
+    testSetups: z
+      .boolean()
+      .default(false)
+      .describe('In a dry run, also test setups that hold variables, which sends those to their systems.'),
     keepCredentials: z
       .boolean()
       .default(false)
@@ -89,7 +95,7 @@ export const applyConfiguration = defineUseCase({
   async run(context, { configuration, ...options }) {
     const { dryRun } = options;
     const { steps, notes, waiting } = await makePlan(context, configuration, options);
-    const changes = dryRun ? certainChanges(steps) : await makeChanges(context, steps);
+    const changes = dryRun ? steps.map(changeOf) : await makeChanges(context, steps);
     return { dryRun, changes, waiting, notes };
   },
 });

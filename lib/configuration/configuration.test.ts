@@ -136,7 +136,7 @@ describe('export, then apply on an empty install', () => {
   });
 
   test('a dry run shows the difference without a secret, and makes none', async () => {
-    const { code, stdout, stderr } = await permitryOn(second, ['apply', '-', '--check'], {
+    const { code, stdout, stderr } = await permitryOn(second, ['apply', '-', '--check', '--test-setups'], {
       env,
       stdin: file,
     });
@@ -387,6 +387,30 @@ describe('a file written by hand', () => {
       [],
       [{ fields: { credential: {} } }],
     ]);
+  });
+
+  test('sends no variable anywhere in a dry run, and says what it could not check', async () => {
+    const [own, other] = [await startHttpUpstream(), await startHttpUpstream()];
+    onTestFinished(() => Promise.all([own.close(), other.close()]));
+    const keyed = (url, rest = {}) => ({
+      type: 'http',
+      setup: { url, headers: { 'X-Key': '${KEY}' }, ...rest },
+    });
+    const variables = { KEY: 'private-key-91827364' };
+    await apply(second, { connections: { known: keyed(own.url) } }, { variables });
+    for (const connections of [
+      { known: keyed(other.url) },
+      { known: keyed(`${own.url}/v2`, { openapiUrl: `${other.url}/${'${KEY}'}` }) },
+      { unknown: { ...keyed(other.url), operations: { look: ON } } },
+    ]) {
+      const file = { connections, agents: { looker: { operations: ['unknown_look'] } } };
+      const { body } = await apply(second, file, { variables, dryRun: true });
+      expect(body.changes[0].subject).toBe(`connection ${Object.keys(connections)[0]}`);
+      expect(body.notes.join('\n')).toMatch(
+        /not tested, since that sends KEY.*agents.looker could not be checked/s,
+      );
+    }
+    expect(other.requests).toEqual([]);
   });
 
   test('that fails half way says what was made and what was not, and the rest follows', async () => {

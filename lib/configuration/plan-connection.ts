@@ -40,7 +40,19 @@ function fillSetup(
   return undefined;
 }
 
-async function planNew(plan: Plan, slug: string, entry: ConnectionEntry): Promise<Target> {
+/** A dry run is how a file from someone else gets reviewed, so it sends no variable to an address that the file names. */
+function skipsTest(plan: Plan, slug: string, { setup }: ConnectionEntry): boolean {
+  const { dryRun, testSetups } = plan.options;
+  const names = referencesIn(setup ?? {});
+  if (!dryRun || testSetups || names.length === 0) return false;
+  plan.untested.add(slug);
+  plan.notes.push(
+    `The setup of ${slug} was not tested, since that sends ${names.join(', ')} to the addresses in it. Add --test-setups once you trust them.`,
+  );
+  return true;
+}
+
+async function planNew(plan: Plan, slug: string, entry: ConnectionEntry): Promise<Target | undefined> {
   const { type, name = slug, description, toolPrefix = defaultToolPrefix(slug) } = entry;
   requireSlug(slug);
   if (entry.signIn)
@@ -49,7 +61,7 @@ async function planNew(plan: Plan, slug: string, entry: ConnectionEntry): Promis
     );
   const fields = fillSetup(plan, slug, entry, false);
   const setup = readSetup(type, fields);
-  const proof = await proveSetup(plan.context, setup);
+  const proof = skipsTest(plan, slug, entry) ? undefined : await proveSetup(plan.context, setup);
   const shown = differences(undefined, { type, name, address: setup.prepared.address });
   plan.create(`connection ${slug}`, shown, async () => {
     // A slug follows from the first name.
@@ -57,7 +69,7 @@ async function planNew(plan: Plan, slug: string, entry: ConnectionEntry): Promis
     await plan.run(createConnection, { ...fields, type, name: firstName, description, toolPrefix });
     if (firstName !== name) await plan.run(updateConnection, { slug, name });
   });
-  return { id: uuid(), slug, type, toolPrefix, replacement: { setup, proof, moved: false } };
+  return proof && { id: uuid(), slug, type, toolPrefix, replacement: { setup, proof, moved: false } };
 }
 
 const holdsSecret = (...setups: (ReadSetup | undefined)[]) =>
@@ -89,8 +101,6 @@ async function planBlindly(
     // Later steps count on the operations that the test found.
     ...(fresh.length === 0 && { isNeeded: () => Promise.resolve(differs()) }),
   });
-  if (plan.options.dryRun)
-    plan.notes.push(`The credential for ${slug} passed its test. Only an admin's dry run compares it with the stored one.`);
   return { id, slug, type, toolPrefix, replacement: { setup, proof, moved: false } };
 }
 
@@ -122,13 +132,18 @@ async function planExisting(
   const differs = () => !sameJson(stored?.prepared.secret, setup.prepared.secret);
   // Whether a guess equals the stored credential is not for an operator to learn, so their plan never depends on it.
   const blind = !grantId && !isAdminInPerson(context.actor) && holdsSecret(given, stored);
-  if (blind && stored && Object.keys(changed).length === 0)
-    return planBlindly(plan, connection, fields, given, differs);
+  if (blind && stored && Object.keys(changed).length === 0) {
+    if (!plan.options.dryRun) return planBlindly(plan, connection, fields, given, differs);
+    plan.notes.push(`The credential of ${slug} was not compared: only an admin's dry run does that.`);
+    return { id, slug, type, toolPrefix };
+  }
   if (blind || differs()) changed.credential = { from: '(stored)', to: blind ? "(the file's)" : '(new)' };
   if (Object.keys(changed).length === 0) return { id, slug, type, toolPrefix };
 
   protectOrganisationModel(connection, context.actor);
-  const proof = await proveSetup(context, setup, grantId, connection);
+  const proof = skipsTest(plan, slug, entry)
+    ? undefined
+    : await proveSetup(context, setup, grantId, connection);
   plan.update(`connection ${slug}`, changed, () =>
     plan.run(setUpConnectionAgain, { ...fields, slug, keepCredential: grantId !== undefined }),
   );
@@ -137,7 +152,7 @@ async function planExisting(
     slug,
     type,
     toolPrefix,
-    replacement: { setup, proof, moved: voidsApprovals(connection, setup), grantId },
+    replacement: proof && { setup, proof, moved: voidsApprovals(connection, setup), grantId },
   };
 }
 
@@ -155,5 +170,6 @@ export async function planConnection(plan: Plan, slug: string, entry: Connection
     plan.run(updateConnectionControls, { ...patch, slug }),
   );
   plan.update(subject, changed, (patch) => plan.run(updateConnection, { ...patch, slug }));
-  await planOperations(plan, target, entry.operations);
+  if (target) await planOperations(plan, target, entry.operations);
+  else plan.notes.push(`The operations of ${slug} are not known until it is tested.`);
 }

@@ -25,13 +25,14 @@ export interface Change {
 
 export interface Step extends Change {
   run(): Promise<unknown>;
-  /** For a step that may prove needless, which only making the changes tells. A dry run leaves it out. */
+  /** For a step that may prove needless, which only making the changes may tell. */
   isNeeded?(): Promise<boolean>;
 }
 
 export interface Options {
   dryRun: boolean;
   variables: Record<string, string>;
+  testSetups: boolean;
   keepCredentials: boolean;
   assumeTested: boolean;
 }
@@ -63,6 +64,8 @@ export class Plan {
   /** By dotted path in the file. */
   readonly problems = new Map<string, PermitryError>();
   readonly notes: string[] = [];
+  /** The connections whose new setup a dry run did not test, so that their operations are not known. */
+  readonly untested = new Set<string>();
   /** What cannot go live until its operations are tested. */
   readonly waiting: { subject: string; untested: string[] }[] = [];
   /** The operations that the file's connections will have, by tool name. */
@@ -81,9 +84,15 @@ export class Plan {
       return await check();
     } catch (error) {
       if (!isPermitryError(error)) throw error;
-      this.problems.set(path, error);
+      if (error.code === 'forbidden' || !this.#restsOnUntested(path)) this.problems.set(path, error);
+      else this.notes.push(`${path} could not be checked, perhaps for want of a test: ${error.message}`);
       return undefined;
     }
+  }
+
+  #restsOnUntested(path: string): boolean {
+    const [part, slug = '', within] = path.split('.');
+    return part === 'connections' ? this.untested.has(slug) && within !== undefined : this.untested.size > 0;
   }
 
   create(subject: string, fields: Differences, run: () => Promise<unknown>): void {

@@ -62,7 +62,7 @@ export function voidsApprovals(
   return prepared.origin !== origin || connector.actsOn?.(prepared.settings) !== connector.actsOn?.(settings);
 }
 
-/** An operation whose connection now reaches other data. What is restricted beside it moves with it. */
+/** What is restricted beside an operation moves with it, and another origin takes a credential of its own. */
 function afterMove<State extends OperationState>(state: State, circumstances: Circumstances): State {
   const restrictions = circumstances.restrictions.filter(({ elsewhere }) => elsewhere);
   return askAgain(state, { ...circumstances, restrictions });
@@ -92,7 +92,8 @@ export async function replaceSetup(
   });
   const moved = voidsApprovals({ origin, settings }, setup);
   if (moved || (connection.address !== address && address.startsWith('http'))) {
-    const follow = moved ? afterMove : afterNewPath;
+    const onSameOrigin = moved ? askAgain : afterNewPath;
+    const follow = connection.origin === origin ? onSameOrigin : afterMove;
     const circumstances = await circumstancesOf(db, actor, id);
     const operations = await loadOperations(db, { connectionId: id });
     await commitTransitions(

@@ -2,7 +2,7 @@ import { createHmac } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { deliverDue } from '@/lib/webhook/outbox';
 import { sign } from '@/lib/webhook/send';
-import { controlledSystem, heldTool } from '@/testing/controlled-system';
+import { chatTools, controlledSystem, heldTool } from '@/testing/controlled-system';
 import { ageCounts } from '@/testing/counts';
 import { startHttpUpstream } from '@/testing/http-upstream';
 import { MCP_CLIENTS } from '@/testing/mcp-clients';
@@ -208,7 +208,11 @@ describe('narrowing', () => {
   async function httpOperation(spec, rules) {
     const api = await startHttpUpstream();
     servers.push(api);
-    const { slug } = await permitry.ok('POST', '/connections', { type: 'http', name: 'Orders', url: api.url });
+    const { slug } = await permitry.ok('POST', '/connections', {
+      type: 'http',
+      name: 'Orders',
+      url: api.url,
+    });
     const parameters = spec.parameters.map((parameter) => ({ ...parameter, description: 'Matters.' }));
     const order = await permitry.ok('POST', `/connections/${slug}/operations`, {
       name: 'order',
@@ -242,24 +246,49 @@ describe('narrowing', () => {
     await call({ body: { lines: [{ count: 5 }] } });
     expect(JSON.parse(api.last().body)).toEqual({ lines: [{ count: 5 }], customer: { id: 'c-7' } });
     const { properties } = (await agent.tools())[0].inputSchema.properties.body;
-    expect([properties.customer.properties, properties.lines.items.properties.count.maximum]).toEqual([{}, 5]);
+    expect([properties.customer.properties, properties.lines.items.properties.count.maximum]).toEqual([
+      {},
+      5,
+    ]);
 
     for (const [other, status, words] of [
       [{ 'body.lines.count': { max: 5 } }, 403, 'Only an admin can loosen'],
       [{ ...rules, 'body.customer': { fixed: { id: 'c-9' } } }, 400, 'overlaps the rule on body.customer.id'],
       [{ ...rules, 'body.custmer': { fixed: 1 } }, 400, 'body.customer, body.lines, body.customer.id'],
     ])
-      expect(await narrow(operator, system, 'order', other)).toMatchObject({ status, text: expect.stringContaining(words) });
+      expect(await narrow(operator, system, 'order', other)).toMatchObject({
+        status,
+        text: expect.stringContaining(words),
+      });
   });
 
   test.each([
-    ['a body', { parameters: [{ name: 'customer', in: 'query' }, { name: 'extra', in: 'body', schema: { type: 'object' } }] }],
-    ['a query', { parameters: [{ name: 'customer', in: 'field' }, { name: 'extra', in: 'query', schema: { type: 'object' } }] }],
+    [
+      'a body',
+      {
+        parameters: [
+          { name: 'customer', in: 'query' },
+          { name: 'extra', in: 'body', schema: { type: 'object' } },
+        ],
+      },
+    ],
+    [
+      'a query',
+      {
+        parameters: [
+          { name: 'customer', in: 'field' },
+          { name: 'extra', in: 'query', schema: { type: 'object' } },
+        ],
+      },
+    ],
     [
       'a form',
       {
         contentType: 'application/x-www-form-urlencoded',
-        parameters: [{ name: 'customer', in: 'field' }, { name: 'extra', in: 'field', explode: true, schema: objectOf({ customer: {} }) }],
+        parameters: [
+          { name: 'customer', in: 'field' },
+          { name: 'extra', in: 'field', explode: true, schema: objectOf({ customer: {} }) },
+        ],
       },
     ],
   ])('an object in %s cannot bring a second value for a narrowed argument', async (_, spec) => {
@@ -344,6 +373,42 @@ describe('ask each time', () => {
     expect(race.filter(({ failed }) => !failed)).toHaveLength(1);
     expect(await system.ways.mcp('post', values)).toEqual(refusal('pending'));
     expect(system.received()).toEqual([values]);
+  });
+
+  test('two calls that both found an approval run once', async () => {
+    const { tool: slow, held, release } = heldTool('slow');
+    const system = await setUp([...chatTools(), slow]);
+    await permitry.ok('PATCH', `/operations/${system.operations.post.id}/controls`, { askEachTime: true });
+    await permitry.ok('PATCH', `/connections/${system.slug}/controls`, { concurrentCalls: 1 });
+    const post = () => system.ways.rest('post', { text: 'once' });
+    await post();
+    await decide((await waiting(system))[0].id, 'approved');
+    const ahead = system.ways.rest('slow', { text: 'ahead' });
+    await soon(() => expect(held).toHaveLength(1));
+    const entered = vi.spyOn(permitry.services.gateway.queues, 'enter');
+    const both = Promise.all([post(), post()]);
+    await soon(() => expect(entered).toHaveBeenCalledTimes(2));
+    release();
+    await ahead;
+    expect(await both).toContainEqual(refusal('used by another call'));
+    expect(system.received()).toEqual([{ text: 'ahead' }, { text: 'once' }]);
+  });
+
+  test("an approval covers neither another session's labels nor a changed definition", async () => {
+    const system = await asking();
+    const sessionFor = async (customer) =>
+      (await system.agent.ok('POST', '/sessions', { labels: { customer } })).key;
+    const post = async (customer) => system.ways.rest('post', { text: 'Hello' }, await sessionFor(customer));
+    await post('1');
+    await decide((await waiting(system))[0].id, 'approved');
+    expect(await post('2')).toEqual(refusal('pending'));
+
+    await system.upstream.setTools(chatTools().map((each) => ({ ...each, description: 'Does more now.' })));
+    await permitry.ok('POST', `/connections/${system.slug}/discover`);
+    const { id, revision } = (await permitry.operationsOf(system.slug)).post;
+    await operator.ok('POST', `/connections/${system.slug}/changes/accept`, { changes: [{ id, revision }] });
+    expect(await post('1')).toEqual(refusal('pending'));
+    expect(system.received()).toEqual([]);
   });
 
   test('the checks run again when it is used, a denial says why, and both expire', async () => {

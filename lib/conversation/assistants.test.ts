@@ -234,7 +234,9 @@ describe('the playground', () => {
     const conversation = talk.sealed();
     expect((await talk.decide(true))[0]).toMatchObject({ type: 'result', result: { isError: false } });
     await expect(talk.turn({ decision: { callId, confirmed: true } })).rejects.toThrow('409');
-    await expect(talk.turn({ conversation, decision: { callId, confirmed: true } })).rejects.toThrow('confirmed already');
+    await expect(talk.turn({ conversation, decision: { callId, confirmed: true } })).rejects.toThrow(
+      'confirmed already',
+    );
     expect(upstream.calls()).toHaveLength(1);
     expect(upstream.requests.at(-1).body).toContain('12345678901234567890');
   });

@@ -304,6 +304,39 @@ test('a write that is switched off while it waits for the audit is not sent', as
   expect(upstream.calls()).toEqual([]);
 });
 
+test('a write whose key is removed while it waits is not sent', async () => {
+  const { operations, agent, upstream } = await connect();
+  await permitry.services.gateway.audit.flush();
+  const held = interceptAudit(async (store) => {
+    held.mockRestore();
+    await permitry.ok('DELETE', `/agents/${agent.slug}/keys/${agent.keyId}`);
+    return store();
+  });
+  expect((await agent.call(operations.record.toolName)).status).toBe(401);
+  expect(upstream.calls()).toEqual([]);
+});
+
+test('a large result is scrubbed too', async () => {
+  const secret = 'planted-in-a-large-result-41d0b';
+  const run = () => textResult(`${'word '.repeat(200_000)}${secret}`);
+  const { operations, agent } = await connect({ tools: [tool('large', { run })] }, () => ({
+    headers: { 'x-key': secret },
+  }));
+  expect((await agent.call(operations.large.toolName)).body.content[0].text.slice(-15)).toBe(
+    'word [redacted]',
+  );
+});
+
+test("one agent's calls never take the labels of another's run", async () => {
+  const { operations, agent, slug, upstream } = await connect();
+  await permitry.ok('PATCH', `/connections/${slug}`, { sendLabels: true });
+  const other = await permitry.agentWith([operations.echo]);
+  await agent.ok('PUT', '/runs/same-id', { labels: { customer: 'c-42' } });
+  for (const caller of [agent, other])
+    await caller.call(operations.echo.toolName, {}, { 'permitry-run-id': 'same-id' });
+  expect(upstream.calls().map(({ body }) => body.includes('c-42'))).toEqual([true, false]);
+});
+
 test.each([
   ['refuses the records', () => Promise.reject(new Error('disk full'))],
   [

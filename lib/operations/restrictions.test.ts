@@ -151,19 +151,29 @@ describe("an operator has no way round an admin's", () => {
       });
   });
 
-  test.skipIf(!hasPostgres)('revocation of a statement, by trying or rewording it', async () => {
-    const database = await startSampleDatabase('CREATE TABLE salaries (amount int);');
-    onTestFinished(() => database.stop());
-    const slug = await connect({ type: 'postgres', connectionString: database.url });
-    const register = async (name, sql) =>
-      enable(await operator.ok('POST', `/connections/${slug}/operations`, { name, spec: { sql } }));
-    const trial = async (who) =>
-      (await who.api('POST', `/connections/${slug}/statements/try`, { sql: 'TABLE salaries' })).status;
-    expect(await trial(operator)).toBe(200);
-    await RESTRICTIONS.revocation(await register('salaries', 'SELECT * FROM salaries'));
-    expect([await trial(operator), await trial(admin)]).toEqual([403, 200]);
-    expect(await outcome(await register('pay', 'SELECT s.amount FROM public.salaries s'))).toBe('consent');
-  });
+  test.skipIf(!hasPostgres)(
+    'revocation of a statement, by trying it, rewording it or changing the search path',
+    async () => {
+      const database = await startSampleDatabase('CREATE TABLE salaries (amount int);');
+      onTestFinished(() => database.stop());
+      const slug = await connect({ type: 'postgres', connectionString: database.url });
+      const register = async (name, sql) =>
+        enable(await operator.ok('POST', `/connections/${slug}/operations`, { name, spec: { sql } }));
+      const trial = async (who) =>
+        (await who.api('POST', `/connections/${slug}/statements/try`, { sql: 'TABLE salaries' })).status;
+      expect(await trial(operator)).toBe(200);
+      const earlier = await register('earlier', 'SELECT 1 AS one');
+      await RESTRICTIONS.revocation(await register('salaries', 'SELECT * FROM salaries'));
+      expect([await trial(operator), await trial(admin)]).toEqual([403, 200]);
+      expect(await outcome(await register('pay', 'SELECT s.amount FROM public.salaries s'))).toBe('consent');
+      expect(await outcome(earlier)).toBe('runs');
+      await operator.ok('PUT', `/connections/${slug}/setup`, {
+        connectionString: database.url,
+        searchPath: 'payroll',
+      });
+      expect(await outcome(earlier)).toBe('consent');
+    },
+  );
 });
 
 test("what is held shows among the consents, one consent frees it, and an admin's own work is never held", async () => {

@@ -30,16 +30,19 @@ export function shapesOf(schema: JsonSchema, root: JsonSchema): JsonSchema[] {
 /** The fields that an object declares, or each object of a list. An operation's own are only those that it lists. */
 export function fieldsOf(schema: JsonSchema, root: JsonSchema): Fields {
   const shapes = schema === root ? [root] : shapesOf(schema, root);
-  const declared = shapes.toReversed().flatMap(({ properties }) =>
-    isJsonObject(properties) ? Object.entries(properties) : [],
-  );
+  const declared = shapes
+    .toReversed()
+    .flatMap(({ properties }) => (isJsonObject(properties) ? Object.entries(properties) : []));
   return Object.fromEntries(
     declared.map(([name, field]) => [name, isJsonObject(field) ? dereferenced(field, root) : {}]),
   );
 }
 
 /** The field that a dotted path begins with, and the rest. A name may hold dots itself, so the longest one wins. */
-export function firstStep(fields: Fields, path: string): { name: string; schema: JsonSchema; rest?: string } | undefined {
+export function firstStep(
+  fields: Fields,
+  path: string,
+): { name: string; schema: JsonSchema; rest?: string } | undefined {
   for (let end = path.length; end >= 0; end = end === 0 ? -1 : path.lastIndexOf('.', end - 1)) {
     const name = path.slice(0, end);
     const schema = own(fields, name);

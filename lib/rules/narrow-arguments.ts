@@ -43,7 +43,10 @@ function suppliedBy(walk: Walk, field: JsonSchema): unknown {
   if (label === undefined) return fixed;
   const text = own(walk.sessionLabels, label);
   if (text === undefined)
-    throw refusal(walk, `it needs a session key with the label ${label}. The backend that runs the agent can make one.`);
+    throw refusal(
+      walk,
+      `it needs a session key with the label ${label}. The backend that runs the agent can make one.`,
+    );
   const value = typedValue(text, itemSchemaOf(field));
   return isList(field) ? [value] : value;
 }
@@ -69,7 +72,9 @@ function narrowField(walk: Walk, given: JsonObject, fields: Fields, rest: string
     );
   const value = own(given, step.name);
   const narrowed =
-    step.rest === undefined ? narrowValue(walk, value, step.schema) : narrowInside(walk, value, step.schema, step.rest);
+    step.rest === undefined
+      ? narrowValue(walk, value, step.schema)
+      : narrowInside(walk, value, step.schema, step.rest);
   return { ...given, [step.name]: narrowed };
 }
 
@@ -77,10 +82,14 @@ function narrowField(walk: Walk, given: JsonObject, fields: Fields, rest: string
 function narrowInside(walk: Walk, given: unknown, field: JsonSchema, rest: string): unknown {
   const at = walk.path.slice(0, -rest.length - 1);
   if (own(walk.rules, at))
-    throw refusal(walk, `it has rules on both ${at} and ${walk.path}. An operator can remove one on Resources.`);
+    throw refusal(
+      walk,
+      `it has rules on both ${at} and ${walk.path}. An operator can remove one on Resources.`,
+    );
   const fields = fieldsOf(field, walk.schema);
   function inObject(item: unknown): JsonObject {
-    if (!isJsonObject(item)) throw refusal(walk, `${at} must be an object, or a list of objects that is not empty.`);
+    if (!isJsonObject(item))
+      throw refusal(walk, `${at} must be an object, or a list of objects that is not empty.`);
     requireDeclared(walk, item, fields, `${at}.`);
     return narrowField(walk, item, fields, rest);
   }
@@ -89,7 +98,11 @@ function narrowInside(walk: Walk, given: unknown, field: JsonSchema, rest: strin
 }
 
 /** The name as a lenient system reads it: `Key` and `key[x]` both land in `key`. */
-const looseName = (name: string) => name.replace(/(?<=.)\[.*/s, '').trim().toLowerCase();
+const looseName = (name: string) =>
+  name
+    .replace(/(?<=.)\[.*/s, '')
+    .trim()
+    .toLowerCase();
 
 /**
  * Systems merge a query, a form and a body into one set of names. So a free-form object beside a narrowed argument
@@ -98,7 +111,9 @@ const looseName = (name: string) => name.replace(/(?<=.)\[.*/s, '').trim().toLow
 function refuseStandIns(subject: Subject, values: JsonObject, fields: Fields): void {
   const paths = Object.keys(subject.rules);
   const narrowed = new Map(
-    paths.flatMap((path) => [path, ...path.split('.')].map((name) => [looseName(name), own(values, path)] as const)),
+    paths.flatMap((path) =>
+      [path, ...path.split('.')].map((name) => [looseName(name), own(values, path)] as const),
+    ),
   );
   for (const [name, value] of Object.entries(values)) {
     if (!isJsonObject(value) || own(subject.rules, name)) continue;
@@ -106,7 +121,8 @@ function refuseStandIns(subject: Subject, values: JsonObject, fields: Fields): v
     for (const [key, inner] of Object.entries(value)) {
       if (!narrowed.has(looseName(key)) || own(declared, key)) continue;
       const allowed = narrowed.get(looseName(key));
-      if (allowed === undefined || asText(allowed) !== asText(inner)) throw undeclared(subject, `${name}.${key}`);
+      if (allowed === undefined || asText(allowed) !== asText(inner))
+        throw undeclared(subject, `${name}.${key}`);
     }
   }
 }

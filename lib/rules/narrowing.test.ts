@@ -77,28 +77,45 @@ const NESTINGS = {
   'a list': nested({ type: 'array', items: { $ref: '#/$defs/inner' } }),
 };
 const bodies = fc.letrec((tie) => ({
-  value: fc.oneof({ maxDepth: 2 }, small, fc.constantFrom(null, '{"n":9}'), tie('object'), fc.array(tie('value'), { maxLength: 2 })),
-  object: fc.dictionary(fc.constantFrom('n', 'n', 'N', 'other'), fc.oneof(small, small, tie('value')), { maxKeys: 2, noNullPrototype: true }),
+  value: fc.oneof(
+    { maxDepth: 2 },
+    small,
+    fc.constantFrom(null, '{"n":9}'),
+    tie('object'),
+    fc.array(tie('value'), { maxLength: 2 }),
+  ),
+  object: fc.dictionary(fc.constantFrom('n', 'n', 'N', 'other'), fc.oneof(small, small, tie('value')), {
+    maxKeys: 2,
+    noNullPrototype: true,
+  }),
 }));
 
-test.each(Object.entries(NESTINGS))('a rule inside %s holds for all that is sent, and refuses nothing that the schema shows', (_, of) => {
-  let passed = 0;
-  fc.assert(
-    fc.property(rule, fc.array(fc.oneof(bodies.value, bodies.object, fc.array(bodies.object)), { minLength: 20 }), (n, tried) => {
-      const shown = narrowSchema(of, { 'body.n': n });
-      for (const given of [{}, ...tried.map((body) => ({ body }))]) {
-        const values = sent({ 'body.n': n }, given, undefined, of);
-        if (schemaProblems(shown, JSON.stringify(given)).length === 0) expect(values).toBeDefined();
-        if (!values) continue;
-        passed++;
-        expect([values.body].flat()).not.toEqual([]);
-        for (const { other: _other, ...item } of [values.body].flat()) expect(sent({ n }, item)).toEqual(item);
-      }
-    }),
-    { ...SEEDED, numRuns: 25 },
-  );
-  expect(passed).toBeGreaterThan(10);
-});
+test.each(Object.entries(NESTINGS))(
+  'a rule inside %s holds for all that is sent, and refuses nothing that the schema shows',
+  (_, of) => {
+    let passed = 0;
+    fc.assert(
+      fc.property(
+        rule,
+        fc.array(fc.oneof(bodies.value, bodies.object, fc.array(bodies.object)), { minLength: 20 }),
+        (n, tried) => {
+          const shown = narrowSchema(of, { 'body.n': n });
+          for (const given of [{}, ...tried.map((body) => ({ body }))]) {
+            const values = sent({ 'body.n': n }, given, undefined, of);
+            if (schemaProblems(shown, JSON.stringify(given)).length === 0) expect(values).toBeDefined();
+            if (!values) continue;
+            passed++;
+            expect([values.body].flat()).not.toEqual([]);
+            for (const { other: _other, ...item } of [values.body].flat())
+              expect(sent({ n }, item)).toEqual(item);
+          }
+        },
+      ),
+      { ...SEEDED, numRuns: 25 },
+    );
+    expect(passed).toBeGreaterThan(10);
+  },
+);
 
 test('a name that holds a dot is an argument before it is a path, and a rule inside a fixed object denies', () => {
   const dotted = { type: 'object', properties: { 'body.n': {}, body: inner } };

@@ -114,7 +114,10 @@ function narrowObject(schema: JsonSchema, rules: [path: string, ArgumentRule][],
   for (const [name, within] of inside) {
     const { description, ...field } = fields[name] ?? {};
     const object = { type: 'object', ...narrowObject(field, within, root) };
-    shown.set(name, { description, ...(isList(field) ? { type: 'array', minItems: 1, items: object } : object) });
+    shown.set(name, {
+      description,
+      ...(isList(field) ? { type: 'array', minItems: 1, items: object } : object),
+    });
     if (isList(field) || object.required.length > 0) required.add(name);
   }
   const properties: Record<string, JsonSchema> = Object.fromEntries(shown);

@@ -98,6 +98,21 @@ test('a large reply that nests without end is withheld, and says that the write 
   });
 });
 
+test("progress on one call's stream never reaches another call", async () => {
+  const open = [];
+  const { send } = await answering('tools/call', (response, id) => {
+    if (open.push({ response, id }) < 2) return;
+    for (const [index, each] of open.entries()) {
+      const params = { progressToken: open[1 - index].id, progress: 1 };
+      const stray = JSON.stringify({ jsonrpc: '2.0', method: 'notifications/progress', params });
+      each.response.writeHead(200, EVENTS).end(`data: ${stray}\n\ndata: ${reply(each.id)}\n\n`);
+    }
+  });
+  const onProgress = vi.fn();
+  await Promise.all(['a', 'b'].map((callerId) => send('echo', {}, { callerId, onProgress })));
+  expect(onProgress).not.toHaveBeenCalled();
+});
+
 test('returns at once from a stream that stays open, and then closes it', async () => {
   const closed = vi.fn();
   const { call } = await answering('tools/call', (response, id) => {

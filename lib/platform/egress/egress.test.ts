@@ -60,6 +60,15 @@ test('a name that resolves to a private address needs an allowance, which can be
   expect(answer).toHaveBeenCalledTimes(1);
 });
 
+test('taking an allowance back closes the sockets that needed it', async () => {
+  const host = `app.test:${await serve((_request, response) => response.write('never ends'))}`;
+  const egress = egressWith({});
+  egress.setAllowedHosts([host]);
+  const reply = await egress.fetch(`http://${host}`, { signal: AbortSignal.timeout(15_000) });
+  egress.setAllowedHosts([]);
+  await expect(reply.text()).rejects.toThrow('terminated');
+});
+
 test('hosts from the configuration stay allowed, on their port only', async () => {
   const egress = egressWith({ PERMITRY_ALLOW_HOSTS: 'db.test:5432' });
   egress.setAllowedHosts([]);
