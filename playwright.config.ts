@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { browserPath } from './e2e/support/browser';
+import { browserPath, LAN_NAME } from './e2e/support/browser';
 
 export default defineConfig({
   testDir: 'e2e',
@@ -17,6 +17,14 @@ export default defineConfig({
     screenshot: 'only-on-failure',
     contextOptions: { reducedMotion: 'reduce' },
     permissions: ['clipboard-read', 'clipboard-write'],
-    launchOptions: { executablePath: browserPath(), args: ['--disable-gpu', '--disable-quic'] },
+    launchOptions: {
+      executablePath: browserPath(),
+      args: [
+        '--disable-gpu',
+        '--disable-quic',
+        '--no-proxy-server',
+        `--host-resolver-rules=MAP ${LAN_NAME} 127.0.0.1`,
+      ],
+    },
   },
 });

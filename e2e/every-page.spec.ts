@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
-import { expect, makeFirstAdmin, open, testAlone as test } from './support';
+import { ADMIN, expect, makeFirstAdmin, open, signIn, testAlone as test } from './support';
+import { LAN_NAME } from './support/browser';
 import { button, inspect } from './support/journey';
 import { keyboardProblems } from './support/keyboard';
 import { MARKUP, populate } from './support/populate';
@@ -56,6 +57,12 @@ test('every page is accessible, fits a phone, keeps to its content security poli
   const violations = [];
   for (const each of [page, visitor]) await watchPolicy(each, violations);
   await makeFirstAdmin(page, product);
+  // There a browser withholds some of its APIs, which it never does on 127.0.0.1.
+  const studio = product.url.replace('127.0.0.1', LAN_NAME);
+  await open(page, `${studio}/sign-in`);
+  await signIn(page, ADMIN.email, ADMIN.password);
+  await page.waitForURL(`${studio}/`);
+  expect(await page.evaluate(() => isSecureContext)).toBe(false);
   const made = await populate(product);
   const slugs = {
     connections: made.connection,
@@ -63,7 +70,7 @@ test('every page is accessible, fits a phone, keeps to its content security poli
     functions: made.function,
     manual: 'controls',
   };
-  const addressOf = (route) => product.url + route.replace(/\[\w+\]/, slugs[route.split('/')[1]]);
+  const addressOf = (route) => studio + route.replace(/\[\w+\]/, slugs[route.split('/')[1]]);
 
   expect(ROUTES).toEqual(expect.arrayContaining([...FOR_VISITORS, ...SHOW_THE_TOOL]));
   for (const route of ROUTES) {
@@ -90,7 +97,7 @@ test('every page is accessible, fits a phone, keeps to its content security poli
   });
 
   await test.step('a refusal with hostile arguments is explained, and fixed where it is read', async () => {
-    await open(page, `${product.url}/activity?call=${made.refusedCallId}`);
+    await open(page, `${studio}/activity?call=${made.refusedCallId}`);
     await expect(dialog).toContainText(MARKUP);
     await check(page, 'hostile-call');
     await button(dialog, 'Enable it').click();
@@ -99,7 +106,7 @@ test('every page is accessible, fits a phone, keeps to its content security poli
 
   await test.step('the access review names pauses and narrowed arguments', async () => {
     await product.api('PATCH', '/controls', { writesPaused: true });
-    await open(page, `${product.url}/activity/access?agent=${made.agent}`);
+    await open(page, `${studio}/activity/access?agent=${made.agent}`);
     await expect(page.getByRole('row', { name: /send_message/ })).toContainText(
       /text must be one of.*every write in the organisation is paused/,
     );

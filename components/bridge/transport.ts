@@ -7,7 +7,9 @@ export const UNREACHABLE: ErrorBody = {
   message: 'Permitry did not answer. Check your network, then reload the page to see where things stand.',
 };
 
-export const isUnreachable = (error: unknown) => error === UNREACHABLE;
+/** A live read that still shows an earlier answer, because the latest try got none. */
+export const isOutOfDate = ({ data, error }: { data: unknown; error: unknown }) =>
+  data !== undefined && error === UNREACHABLE;
 
 /** Sends a person whose session has ended to sign in, and back here afterwards. */
 export function signInIfNeeded(error: ErrorBody): void {

@@ -2,7 +2,7 @@
 
 import { keepPreviousData, useInfiniteQuery, useQuery, useQueryClient } from '@tanstack/react-query';
 import type { ErrorBody } from '@/lib/rules/errors';
-import { isUnreachable, query } from './transport';
+import { isOutOfDate, query } from './transport';
 import type { Data, InputOf, Item, UseCaseName } from './types';
 
 interface LiveOptions {
@@ -11,11 +11,8 @@ interface LiveOptions {
   enabled?: boolean;
 }
 
+/** So that a page mends itself when the server is back. */
 const RETRY_MS = 2000;
-
-/** A read that got no answer mends itself when the server is back. */
-const intervalOf = (error: unknown, everyMs: LiveOptions['everyMs']) =>
-  isUnreachable(error) ? RETRY_MS : everyMs;
 
 /** Reads a GET use case, and again after every change. `initialData` is what the server page loaded. */
 export function useLive<Name extends UseCaseName>(
@@ -26,7 +23,7 @@ export function useLive<Name extends UseCaseName>(
   return useQuery<Data<Name>, ErrorBody>({
     queryKey: [name, input],
     queryFn: ({ signal }) => query(name, input, signal),
-    refetchInterval: ({ state }) => intervalOf(state.error, everyMs),
+    refetchInterval: ({ state }) => (isOutOfDate(state) ? RETRY_MS : everyMs),
     enabled,
     initialData,
   });
@@ -52,7 +49,7 @@ export function useLivePages<Name extends UseCaseName>(
     initialPageParam: undefined,
     getNextPageParam: (page) => page.nextCursor,
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => intervalOf(state.error, everyMs),
+    refetchInterval: ({ state }) => (isOutOfDate(state) ? RETRY_MS : everyMs),
     enabled,
   });
   return { ...pages, items: pages.data?.pages.flatMap((page) => page.items) ?? [] };

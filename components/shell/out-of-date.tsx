@@ -2,7 +2,7 @@
 
 import { notifyManager, useQueryClient } from '@tanstack/react-query';
 import { useCallback, useSyncExternalStore } from 'react';
-import { isUnreachable } from '@/components/bridge/transport';
+import { isOutOfDate } from '@/components/bridge/transport';
 import { Notice } from '@/components/ui';
 
 /** A live read that fails keeps its last answer on screen, where "Healthy" would pass for the present state. */
@@ -10,7 +10,7 @@ export function OutOfDateNotice() {
   const cache = useQueryClient().getQueryCache();
   const outOfDate = useSyncExternalStore(
     useCallback((onChange: () => void) => cache.subscribe(notifyManager.batchCalls(onChange)), [cache]),
-    () => cache.findAll({ type: 'active' }).some(({ state }) => state.data && isUnreachable(state.error)),
+    () => cache.findAll({ type: 'active' }).some(({ state }) => isOutOfDate(state)),
     () => false,
   );
   if (!outOfDate) return null;

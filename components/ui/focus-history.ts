@@ -1,16 +1,16 @@
 /** What has had the focus and is still on the page, latest last. */
 let visited: HTMLElement[] = [];
 
-/** A menu's item is gone once it is chosen, so the button that opened the menu stands for it. */
-function lastingPlaceOf(element: HTMLElement): HTMLElement {
-  const trigger = element.closest('[role=menu]')?.getAttribute('aria-labelledby');
-  return document.getElementById(trigger ?? '') ?? element;
+/** A menu or a dialog can open without its button having had the focus: by the mouse, or from a link. */
+function buttonBehind(element: HTMLElement): HTMLElement | null {
+  const id = element.closest('[role=menu], [role=dialog]')?.id;
+  return id ? document.querySelector(`[aria-controls="${CSS.escape(id)}"]`) : null;
 }
 
 function remember({ target }: FocusEvent): void {
   if (!(target instanceof HTMLElement)) return;
-  const place = lastingPlaceOf(target);
-  visited = [...visited.filter((element) => element.isConnected && element !== place), place];
+  const latest = [buttonBehind(target), target].filter((element) => element !== null);
+  visited = [...visited.filter((element) => element.isConnected && !latest.includes(element)), ...latest];
 }
 
 /** Returns what stops the tracking. */

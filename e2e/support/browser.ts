@@ -3,6 +3,9 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from '@playwright/test';
 
+/** The tests' browser finds this machine under it, but treats it as any other host on plain http. */
+export const LAN_NAME = 'studio.test';
+
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
 /** The browser named by `PERMITRY_TEST_BROWSER`, one on the PATH, or Playwright's own. */

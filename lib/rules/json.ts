@@ -12,7 +12,8 @@ export function isJsonObject(value: unknown): value is JsonObject {
 export const own = <Value>(object: Record<string, Value> | undefined, name: string) =>
   object && Object.hasOwn(object, name) ? object[name] : undefined;
 
-const MARK = `exact-${crypto.randomUUID()}:`;
+// Not `randomUUID`: a browser lacks it on a plain http address, and the Studio loads this file.
+const MARK = `exact-${crypto.getRandomValues(new Uint32Array(4)).join('-')}:`;
 const MARKED = new RegExp(`"${MARK}([^"]+)"`, 'g');
 let marked = false;
 

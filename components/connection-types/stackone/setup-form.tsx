@@ -105,7 +105,7 @@ export function StackOneSetupForm(props: SetupFormProps) {
           label="End user"
           optional
           error={errors.endUserId}
-          hint="For an account that is not shared: the id of the person who linked it. Finding the accounts fills it in."
+          hint="Only for an account that is not shared: its end user's id in StackOne. Finding the accounts fills it in."
         >
           <Input
             mono
