@@ -70,7 +70,7 @@ export function RevokeConsent({ tool }: { tool: Tool }) {
     <ConfirmDialog
       danger
       title={`Revoke consent for ${tool.name}?`}
-      description="Every call to it is refused from now on, whatever its marking, until an admin lifts this. New and edited writes on its connection start pending, and so does anything that an operator adds in its place."
+      description="Every call to it is refused from now on, whatever its marking, until an admin lifts this. New and edited writes on its connection start pending, and so does a twin of it."
       confirmLabel="Revoke consent"
       onConfirm={() => revoke.run({ id: tool.id, consent: 'revoked' })}
       trigger={

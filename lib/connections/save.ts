@@ -4,7 +4,6 @@ import { commitTransitions } from '@/lib/operations/record-transitions';
 import { circumstancesOf, loadOperations } from '@/lib/operations/store';
 import { sealCredential } from '@/lib/platform/credentials/store';
 import { askAgain } from '@/lib/rules/consent';
-import type { Circumstances, OperationState } from '@/lib/rules/operation-state';
 import { heldIfTwin } from '@/lib/rules/restrictions';
 import { uniqueSlug } from '@/lib/rules/slugs';
 import { defaultToolPrefix } from '@/lib/rules/tool-names';
@@ -62,16 +61,6 @@ export function voidsApprovals(
   return prepared.origin !== origin || connector.actsOn?.(prepared.settings) !== connector.actsOn?.(settings);
 }
 
-/** What is restricted beside an operation moves with it, and another origin takes a credential of its own. */
-function afterMove<State extends OperationState>(state: State, circumstances: Circumstances): State {
-  const restrictions = circumstances.restrictions.filter(({ elsewhere }) => elsewhere);
-  return askAgain(state, { ...circumstances, restrictions });
-}
-
-/** Routes follow the connection's address, so under another path one could become a restricted one. */
-const afterNewPath = <State extends OperationState>(state: State, { restrictions }: Circumstances) =>
-  state.source === 'discovered' ? state : heldIfTwin(state, restrictions);
-
 /** Replaces the address and credential. On another origin or account, what an admin approved is asked for again. */
 export async function replaceSetup(
   { sealer, actor }: Context,
@@ -91,14 +80,19 @@ export async function replaceSetup(
     after: { address: connection.address },
   });
   const moved = voidsApprovals({ origin, settings }, setup);
-  if (moved || (connection.address !== address && address.startsWith('http'))) {
-    const onSameOrigin = moved ? askAgain : afterNewPath;
-    const follow = connection.origin === origin ? onSameOrigin : afterMove;
-    const circumstances = await circumstancesOf(db, actor, id);
+  if (moved || connection.address !== address) {
+    const present = await circumstancesOf(db, actor, id);
+    // What is restricted beside an operation moves with it. On one origin, only a search path can bring the two together.
+    const beside = moved && connection.origin === origin;
+    const restrictions = present.restrictions.filter(({ elsewhere }) => elsewhere || beside);
+    const circumstances = { ...present, restrictions };
     const operations = await loadOperations(db, { connectionId: id });
     await commitTransitions(
       transaction,
-      operations.map((before) => ({ before, after: follow(before, circumstances) })),
+      operations.map((before) => ({
+        before,
+        after: moved ? askAgain(before, circumstances) : heldIfTwin(before, restrictions),
+      })),
     );
   }
   return connection;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Connection } from '@/generated/prisma/client';
 import { inferAccess } from '@/lib/models/infer-access';
+import { circumstancesOf } from '@/lib/operations/store';
 import { openCredential } from '@/lib/platform/credentials/store';
 import { PermitryError } from '@/lib/rules/errors';
 import { type Context, defineUseCase } from '@/lib/use-case/define';
@@ -27,6 +28,21 @@ export async function withStoredCredential(
   return { ...setup, prepared: { ...setup.prepared, secret: openCredential(sealer, row) } };
 }
 
+/** Routes follow the address. Under another path a restricted one would point elsewhere, and its old route be free. */
+async function protectRestrictedRoutes(
+  { db, actor }: Context,
+  { id, type, address }: Connection,
+  { prepared }: ReadSetup,
+) {
+  if (type !== 'http' || new URL(prepared.address).pathname === new URL(address).pathname) return;
+  const restricted = (await circumstancesOf(db, actor, id)).restrictions.find(({ elsewhere }) => !elsewhere);
+  if (!restricted) return;
+  throw new PermitryError(
+    'forbidden',
+    `An admin restricted ${restricted.name}, so the stored credential stays with this path. Enter the credential, or ask an admin.`,
+  );
+}
+
 export const setUpConnectionAgain = defineUseCase({
   summary:
     "Prove a new address and credential, then replace a connection's old ones. A failure changes nothing.",
@@ -46,6 +62,7 @@ export const setUpConnectionAgain = defineUseCase({
     protectOrganisationModel(connection, context.actor);
     const given = readSetup(connection.type, fields);
     const setup = keepCredential ? await withStoredCredential(context, connection, given) : given;
+    if (keepCredential) await protectRestrictedRoutes(context, connection, given);
     if (signIn) await ownGrant(context.db, context.actor, signIn, setup.prepared.origin);
     const keptGrantId = keepCredential ? await storedGrantId(context.db, connection) : undefined;
     const proof = await proveSetup(context, setup, signIn ?? keptGrantId, connection);

@@ -58,6 +58,11 @@ export interface Registration<Spec> {
   readonly spec: ZodType<Spec>;
   /** The spec that registers a stored operation again, where `describe` moved parts of it elsewhere. */
   editable?(operation: OperationDefinition<Spec>): Spec;
+  /**
+   * Gives a test of whether a spec, on a connection with `otherAddress`, can do what this one does. Without it, only an
+   * equal spec can. It keeps operators from registering a twin of what an admin restricted.
+   */
+  twinsOf?(spec: Spec, address: string): Promise<{ includes(other: Spec, otherAddress: string): boolean }>;
   /** Works out the parameters and the marking. It may ask the connected system. */
   describe(
     spec: Spec,

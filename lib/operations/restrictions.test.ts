@@ -22,6 +22,11 @@ async function outcome({ id, name }) {
 }
 
 const WHO = { name: 'who', in: 'query', description: 'Whose.' };
+const REPORT = {
+  method: 'GET',
+  path: '/{report}',
+  parameters: [{ name: 'report', in: 'path', description: 'Which.' }],
+};
 async function add(slug, method, path, { who = operator, ...rest } = {}) {
   const name = `op_${crypto.randomUUID().slice(0, 8)}`;
   const spec = { method, path, parameters: [WHO] };
@@ -82,11 +87,12 @@ describe("an operator has no way round an admin's", () => {
     expect((await operator.api('DELETE', `/operations/${salaries.id}`)).status).toBe(403);
     expect(await outcome(untouched)).toBe('runs');
 
-    await operator.ok('PUT', `/connections/${slug}/setup`, {
-      url: `${api.url}/salaries`,
-      keepCredential: true,
-    });
-    expect(await outcome(untouched)).toBe('consent');
+    const ways = [
+      [`/connections/${slug}/setup`, { url: `${api.url}/salaries`, keepCredential: true }],
+      [`/operations/${salaries.id}/definition`, { spec: { method: 'GET', path: '/elsewhere' } }],
+    ];
+    for (const [path, body] of ways) expect((await operator.api('PUT', path, body)).status).toBe(403);
+    expect(await add(slug, 'GET', '/holidays')).toMatchObject({ consent: 'not_required', twinOf: null });
   });
 
   test.each(
@@ -94,12 +100,12 @@ describe("an operator has no way round an admin's", () => {
       ...RESTRICTIONS,
       'withheld consent': (operation) => patch(operation, { consent: 'pending' }),
     }),
-  )('%s of a write, and reads go on as before', async (_, restrict) => {
+  )('%s of a write, and other routes go on as before', async (kind, restrict) => {
     const { api, slug } = await httpSystem();
     const pay = await add(slug, 'POST', '/pay');
     await restrict(pay);
     expect(await outcome(await add(slug, 'POST', '/pay'))).toBe('consent');
-    expect(await outcome(await add(await connect({ type: 'http', url: api.url }), 'PUT', '/pay'))).toBe(
+    expect(await outcome(await add(await connect({ type: 'http', url: api.url }), 'POST', '/{what}'))).toBe(
       'consent',
     );
     await operator.api('PUT', `/operations/${pay.id}/definition`, {
@@ -107,19 +113,21 @@ describe("an operator has no way round an admin's", () => {
     });
     for (const path of [`/operations/${pay.id}`, `/connections/${slug}`])
       expect((await operator.api('DELETE', path)).status).toBe(403);
-    expect(await outcome(await add(slug, 'GET', '/payments'))).toBe('runs');
+    expect(await outcome(await add(slug, 'GET', '/pay'))).toBe('runs');
+    expect(await outcome(await add(slug, 'POST', '/notes'))).toBe(kind === 'revocation' ? 'consent' : 'runs');
   });
 
-  test('control, by importing another route under the same name', async () => {
+  test('revocation, by importing another route under its name first', async () => {
     const { slug } = await httpSystem();
-    await operator.ok('POST', `/connections/${slug}/import`, { openapi: descriptionOf('/people') });
-    await RESTRICTIONS.masking(await enable((await operator.operationsOf(slug)).people));
     await operator.ok('POST', `/connections/${slug}/import`, { openapi: descriptionOf('/salaries') });
-    const { people } = await operator.operationsOf(slug);
-    await operator.ok('POST', `/connections/${slug}/changes/accept`, {
-      changes: [{ id: people.id, revision: people.revision }],
-    });
-    expect(await outcome(people)).toBe('consent');
+    await RESTRICTIONS.revocation((await operator.operationsOf(slug)).people);
+    await operator.ok('POST', `/connections/${slug}/import`, { openapi: descriptionOf('/people') });
+    const { id, revision } = (await operator.operationsOf(slug)).people;
+    const accept = (who) =>
+      who.api('POST', `/connections/${slug}/changes/accept`, { changes: [{ id, revision }] });
+    expect((await accept(operator)).status).toBe(403);
+    expect(await outcome(await add(slug, 'GET', '/salaries'))).toBe('consent');
+    expect((await accept(admin)).status).toBe(200);
   });
 
   test('decision on a tool, through an earlier, a later or a moved connection to its server', async () => {
@@ -154,7 +162,9 @@ describe("an operator has no way round an admin's", () => {
   test.skipIf(!hasPostgres)(
     'revocation of a statement, by trying it, rewording it or changing the search path',
     async () => {
-      const database = await startSampleDatabase('CREATE TABLE salaries (amount int);');
+      const database = await startSampleDatabase(
+        'CREATE TABLE salaries (amount int); CREATE TABLE holidays (days int);',
+      );
       onTestFinished(() => database.stop());
       const slug = await connect({ type: 'postgres', connectionString: database.url });
       const register = async (name, sql) =>
@@ -162,11 +172,17 @@ describe("an operator has no way round an admin's", () => {
       const trial = async (who) =>
         (await who.api('POST', `/connections/${slug}/statements/try`, { sql: 'TABLE salaries' })).status;
       expect(await trial(operator)).toBe(200);
-      const earlier = await register('earlier', 'SELECT 1 AS one');
+      const earlier = await register('earlier', 'SELECT count(*) FROM salaries');
       await RESTRICTIONS.revocation(await register('salaries', 'SELECT * FROM salaries'));
       expect([await trial(operator), await trial(admin)]).toEqual([403, 200]);
       expect(await outcome(await register('pay', 'SELECT s.amount FROM public.salaries s'))).toBe('consent');
       expect(await outcome(earlier)).toBe('runs');
+      await RESTRICTIONS['Ask each time'](await register('book', 'INSERT INTO holidays VALUES (1)'));
+      expect(await outcome(await register('days', 'SELECT days FROM holidays'))).toBe('runs');
+      expect(await register('again', 'UPDATE "holidays" SET days = 2')).toMatchObject({
+        twinOf: expect.stringContaining('book'),
+      });
+      await operator.ok('POST', `/connections/${slug}/statements/try`, { sql: 'TABLE holidays' });
       await operator.ok('PUT', `/connections/${slug}/setup`, {
         connectionString: database.url,
         searchPath: 'payroll',
@@ -180,7 +196,7 @@ test("what is held shows among the consents, one consent frees it, and an admin'
   const { slug } = await httpSystem();
   const salaries = await add(slug, 'GET', '/salaries');
   await RESTRICTIONS.masking(salaries);
-  const held = await add(slug, 'GET', '/holidays');
+  const held = await add(slug, 'GET', '/{report}', { spec: REPORT });
   const agent = await admin.agentWith([held]);
   expect(await agent.tools()).toEqual([]);
   expect((await agent.call(held.toolName)).body.error.message).toMatch(
@@ -192,12 +208,12 @@ test("what is held shows among the consents, one consent frees it, and an admin'
   expect((await admin.ok('GET', `/connections/${slug}`)).counts.pendingConsents).toBe(1);
 
   expect(await patch(held, { consent: 'granted' })).toMatchObject({ consent: 'not_required', twinOf: null });
-  expect((await agent.call(held.toolName)).status).toBe(200);
+  expect((await agent.call(held.toolName, { report: 'days' })).status).toBe(200);
   await operator.ok('PUT', `/operations/${held.id}/definition`, {
     description: 'Reworded.',
-    spec: { method: 'GET', path: '/holidays', parameters: [WHO] },
+    spec: REPORT,
   });
-  expect(await outcome(held)).toBe('runs');
+  expect((await agent.call(held.toolName, { report: 'days' })).status).toBe(200);
   expect(await outcome(await add(slug, 'GET', '/salaries', { who: admin }))).toBe('runs');
 
   await patch(salaries, { maskResults: false }, '/controls');

@@ -16,11 +16,13 @@ export async function tryRead(
   values: JsonObject,
 ) {
   const circumstances = await circumstancesOf(context.db, context.actor, connectionId);
-  const restricted = circumstances.restrictions.find((each) => each.coversReads && each.bindsPeople);
+  const restricted = circumstances.restrictions.find(
+    (each) => each.coversReads && each.bindsPeople && each.isReachedBy(definition),
+  );
   if (restricted) {
     throw new PermitryError(
       'forbidden',
-      `An admin restricted ${restricted.toolName}, and a trial could read the same, so only an admin can run one here. Register it, and ask an admin for consent.`,
+      `An admin restricted ${restricted.toolName}, and this could read the same, so only an admin can try it. Register it, and ask an admin for consent.`,
     );
   }
   const state = newOperationState(definition, 'registered', { ...circumstances, restrictions: [] });

@@ -4,7 +4,7 @@ import { PermitryError } from './errors';
 import { sameJson } from './json';
 import type { Access, OperationDefinition } from './operation-definition';
 import type { Circumstances, OperationState } from './operation-state';
-import { heldIfTwin } from './restrictions';
+import { heldIfTwin, isRestricted, protectRestricted } from './restrictions';
 
 /** The system no longer offers it. Settings and any unaccepted change stay. */
 export function withdraw<State extends OperationState>(state: State): State {
@@ -22,7 +22,8 @@ export function offer<State extends OperationState>(
   const marked = followMarking(state, offered);
   if (sameJson(offered, state.definition)) return { ...marked, proposedDefinition: null };
   // Switching it off and on must not let new text through to agents.
-  if (state.enabled || state.availableToAgents || state.proposedDefinition)
+  const pinned = state.enabled || state.availableToAgents || state.proposedDefinition;
+  if (pinned || (isRerouted(state, offered) && isRestricted(state, circumstances.restrictions)))
     return { ...marked, proposedDefinition: offered };
   return {
     ...adopt(marked, offered, circumstances),
@@ -42,15 +43,19 @@ function followMarking<State extends OperationState>(state: State, offered: Oper
   return reopenConsent({ ...state, ...marking, accessChecked: false, readClaimed: false }, true);
 }
 
+/** An imported description comes from a person, so another route in it is an edit. */
+const isRerouted = ({ source, definition }: OperationState, { spec }: OperationDefinition) =>
+  source !== 'discovered' && !sameJson(spec, definition.spec);
+
 function adopt<State extends OperationState>(
   state: State,
   definition: OperationDefinition,
   circumstances: Circumstances,
 ): State {
   const next = { ...state, definition, proposedDefinition: null, testedAt: null };
-  // An imported description comes from a person, so another route in it is an edit.
-  const edited = state.source !== 'discovered' && !sameJson(definition.spec, state.definition.spec);
-  return edited ? askAgain(next, circumstances) : next;
+  if (!isRerouted(state, definition)) return next;
+  protectRestricted(state, circumstances.restrictions);
+  return askAgain(next, circumstances);
 }
 
 /** Someone has seen what the system changed, and takes it. */
@@ -71,6 +76,7 @@ export function edit<State extends OperationState>(
   const reworded = { ...state, definition, proposedDefinition: null };
   const { spec, marking } = state.definition;
   if (sameJson([spec, marking], [definition.spec, definition.marking])) return reworded;
+  protectRestricted(state, circumstances.restrictions);
   const remarked = state.accessSetBy === null ? markingOf(definition) : {};
   return askAgain({ ...reworded, ...remarked, accessChecked: false, readClaimed: false }, circumstances);
 }

@@ -1,4 +1,6 @@
 import { markingOf } from './access-ladder';
+import { PermitryError } from './errors';
+import type { OperationDefinition } from './operation-definition';
 import type { OperationState } from './operation-state';
 
 /** An operation that an admin restricted. Another one that did the same would be a way round that. */
@@ -11,6 +13,8 @@ export interface Restriction {
   coversReads: boolean;
   /** Narrowing binds agents, and not a person who runs the operation. */
   bindsPeople: boolean;
+  /** Whether an operation on the connection at hand reaches the same route, table or prompt. */
+  isReachedBy(definition: OperationDefinition): boolean;
 }
 
 type Decided = Pick<OperationState, 'access' | 'accessSource' | 'consent' | 'consentBy'>;
@@ -26,7 +30,7 @@ export const markedWriteByAdmin = ({ access, accessSource }: Decided) =>
 export function restrictionOf(
   operation: Decided & Pick<OperationState, 'definition'> & { name: string; toolName: string },
   { controlled, narrowed, elsewhere }: { controlled: boolean; narrowed: boolean; elsewhere: boolean },
-): Restriction | undefined {
+): Omit<Restriction, 'isReachedBy'> | undefined {
   const { name, toolName, access } = operation;
   const unmarked = markingOf(operation.definition);
   // Marking a write as a write restricts nothing, unless a model could have called it a read.
@@ -41,14 +45,25 @@ export function restrictionOf(
 export const restrictedNamesake = ({ definition }: OperationState, restrictions: Restriction[]) =>
   restrictions.find(({ elsewhere, name }) => elsewhere && name === definition.name);
 
-/**
- * A restricted operation that this one could stand in for. A system's own tools go by name. Nobody can tell whether two
- * routes or statements reach the same data, so one that a person wrote could stand in for any.
- */
+/** A restricted operation that this one could stand in for. A system's own tools go by name alone. */
 export function restrictedTwin(state: OperationState, restrictions: Restriction[]): Restriction | undefined {
   const namesake = restrictedNamesake(state, restrictions);
   if (namesake || state.source === 'discovered') return namesake;
-  return restrictions.find(({ coversReads }) => coversReads || state.access === 'write');
+  return restrictions.find(
+    (each) => (each.coversReads || state.access === 'write') && each.isReachedBy(state.definition),
+  );
+}
+
+export const isRestricted = ({ definition }: OperationState, restrictions: Restriction[]) =>
+  restrictions.some(({ elsewhere, name }) => !elsewhere && name === definition.name);
+
+/** Pointing a restricted operation elsewhere would leave what it did free to be registered again. */
+export function protectRestricted(state: OperationState, restrictions: Restriction[]): void {
+  if (!isRestricted(state, restrictions)) return;
+  throw new PermitryError(
+    'forbidden',
+    `An admin restricted ${state.definition.name}, so only an admin can change what it does.`,
+  );
 }
 
 /** Holds an operation, even a read, until an admin consents. A revocation stands. */

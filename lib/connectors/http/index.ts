@@ -1,4 +1,5 @@
 import { describeRequest, editableRequest } from '@/lib/rules/http/arguments';
+import { routesOverlap } from '@/lib/rules/http/routes';
 import { type HttpSpec, httpSpec } from '@/lib/rules/http/spec';
 import type { Connector } from '../connector';
 import { readDescription } from './openapi/read-description';
@@ -23,6 +24,10 @@ export const httpConnector = {
   testsWithReads: true,
   registration: {
     spec: httpSpec,
+    twinsOf: async (spec, address) => ({
+      includes: (other, otherAddress) =>
+        routesOverlap({ spec, url: new URL(address) }, { spec: other, url: new URL(otherAddress) }),
+    }),
     editable: ({ spec, inputSchema }) => editableRequest(spec!, inputSchema),
     describe(spec, session) {
       if (session instanceof HttpSession) session.requireApartFromCredential(spec);

@@ -1,5 +1,6 @@
 import { bindArguments, type BoundParameter } from '@/lib/rules/http/arguments';
 import { FORM_TOKEN, isCredentialName, METHOD_OVERRIDE } from '@/lib/rules/http/reserved-names';
+import { basePathOf } from '@/lib/rules/http/routes';
 import { HEADER_VALUE, type HttpSpec, PLACEHOLDER } from '@/lib/rules/http/spec';
 import { isJsonObject, type JsonObject } from '@/lib/rules/json';
 import { badArgument, buildBody } from './body';
@@ -36,7 +37,7 @@ export function planRequest(spec: HttpSpec, target: Target): (values: JsonObject
   const inPath = new Map(placed('path').map((parameter) => [parameter.name, parameter]));
 
   const [route = '', ...rest] = spec.path.split('?');
-  const base = basePathOf(spec, target.url);
+  const base = encodeLiteral(basePathOf({ spec, url: target.url }));
   const fixedQuery = [encodeLiteral(rest.join('?')), target.url.search.slice(1)].filter(Boolean);
   const fixedNames = new Set(
     [...new URLSearchParams(fixedQuery.join('&')).keys()].map((name) => name.toLowerCase()),
@@ -100,12 +101,6 @@ export function planRequest(spec: HttpSpec, target: Target): (values: JsonObject
       body: body?.content,
     };
   };
-}
-
-/** The connection's own path wins, unless it is only the beginning of the description's. */
-function basePathOf({ basePath = '', fixedBase }: HttpSpec, url: URL): string {
-  const own = url.pathname.replace(/\/+$/, '');
-  return fixedBase || `${basePath}/`.startsWith(`${own}/`) ? encodeLiteral(basePath) : own;
 }
 
 function pathValue(parameter: BoundParameter, value: unknown): string {

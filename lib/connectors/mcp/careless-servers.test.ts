@@ -109,7 +109,7 @@ test("progress on one call's stream never reaches another call", async () => {
     }
   });
   const onProgress = vi.fn();
-  await Promise.all(['a', 'b'].map((callerId) => send('echo', {}, { callerId, onProgress })));
+  await Promise.all([1, 2].map(() => send('echo', {}, { onProgress })));
   expect(onProgress).not.toHaveBeenCalled();
 });
 

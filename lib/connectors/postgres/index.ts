@@ -54,6 +54,7 @@ export const postgresConnector = {
   actsOn: ({ searchPath }) => searchPath,
   registration: {
     spec: statementSpec,
+    twinsOf: async (statement) => (await import('./twins')).twinsOfStatement(statement),
     async describe(statement, session) {
       const { inputSchema, access, spec } = await (await databaseOf(session)).inspect(statement);
       return { inputSchema, marking: { access, source: 'sql' }, spec };

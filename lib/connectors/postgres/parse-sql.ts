@@ -18,6 +18,9 @@ export interface Outline {
   hasFieldsOfValues: boolean;
   operators: QualifiedName[];
   relations: QualifiedName[];
+  /** By bare name: all that it reads or writes, and all that it calls. */
+  tables: string[];
+  routines: string[];
 }
 
 const WRITES = new Map([
@@ -98,6 +101,8 @@ export async function outline(text: string): Promise<Outline> {
     hasFieldsOfValues: false,
     operators: [],
     relations: [],
+    tables: [],
+    routines: [],
   };
   const pending: unknown[] = [stmts];
   for (const node of pending) {
@@ -108,6 +113,8 @@ export async function outline(text: string): Promise<Outline> {
       if (key === 'intoClause')
         throw invalidSql('SELECT INTO creates a table, which an operation may not do.');
       if (!isJsonObject(child)) continue;
+      if (typeof child.relname === 'string') found.tables.push(child.relname);
+      if (child.funcname) found.routines.push(qualifiedName(child.funcname).name);
       if (key === 'FuncCall') found.functions.push(qualifiedName(child.funcname));
       if (key === 'A_Expr') found.operators.push(qualifiedName(child.name));
       if (key === 'SubLink' && child.operName) found.operators.push(qualifiedName(child.operName));
