@@ -7,7 +7,7 @@ import { requireRoom } from '@/lib/operations/add-operations';
 import { PermitryError } from '@/lib/rules/errors';
 import type { Context } from '@/lib/use-case/define';
 import { parseInput } from '@/lib/use-case/parse-input';
-import { knownReads } from './known-reads';
+import { knownReads, offeredReads } from './known-reads';
 
 export const typeInput = {
   type: z.string().max(40).describe('The connection type. Its own fields, such as `url`, stand beside it.'),
@@ -80,7 +80,9 @@ export async function proveSetup(
   const sessionSetup = { type, settings, secret, grant };
   // Reading a description is our own work, so it is outside the system's time limit.
   const imported = await connector.operationsInSetup?.(setup, { egress, limits }, signal);
-  const reads = await knownReads(db, { id: replaces?.id, type }, imported?.operations);
+  const reads = replaces
+    ? await knownReads(db, { id: replaces.id, type })
+    : await offeredReads(db, origin, imported?.operations);
   const { evidence, discovery } = await gateway.trySession(sessionSetup, async (session, testing) => ({
     evidence: await session.test(testing, reads),
     discovery: imported ?? (await session.discover(testing)),

@@ -181,17 +181,45 @@ describe('the connection test, without a test path', () => {
     expect((await again(slug, KEY)).status).toBe(200);
   });
 
-  test.each([{ access: 'write' }, { consent: 'revoked' }])(
-    'leaves a GET alone once an admin sets %j',
+  test.each([{ access: 'write' }, { consent: 'revoked' }, { enabled: false }])(
+    'leaves a GET alone once an admin sets %j, also under another name',
     async (change) => {
       guard(404);
       const { slug, operations } = await connect({ openapi, ...keyed(KEY) });
       await permitry.ok('PATCH', `/operations/${operations.invoices.id}`, change);
       guard(404);
+      await permitry.ok('POST', `/connections/${slug}/discover`);
       await again(slug, KEY, { openapi });
+      await again(slug, KEY, { openapi: describing({ '/v1/invoices': get('bills') }) });
+      await permitry.ok('DELETE', `/connections/${slug}`);
       expect(new Set(api.requests.map(({ path }) => path))).toEqual(new Set(['/', '/countries']));
     },
   );
+
+  test('a second connection to the system does not try what an admin revoked on the first', async () => {
+    guard(404);
+    const { slug, operations } = await connect({ openapi, ...keyed(KEY) });
+    await permitry.ok('PATCH', `/operations/${operations.invoices.id}`, { consent: 'revoked' });
+    guard(404);
+    const checked = await permitry.ok('POST', '/connections/check', {
+      type: 'http',
+      url: api.url,
+      openapi,
+      ...keyed(KEY),
+    });
+    await permitry.ok('DELETE', `/connections/${slug}`);
+    expect(api.requests.map(({ path }) => path)).not.toContain('/v1/invoices');
+    expect(checked.warning).toContain('nothing showed');
+  });
+
+  test('a setup that is only checked has the stored key sent to no path of its choosing', async () => {
+    guard(404, 403);
+    const { slug } = await connect(keyed(KEY));
+    const check = { type: 'http', url: api.url, openapi, ...keyed('wrong-key'), replaces: slug };
+    await permitry.api('POST', '/connections/check', check);
+    const withStoredKey = api.requests.filter(({ headers }) => headers['x-key'] === KEY);
+    expect(new Set(withStoredKey.map(({ path }) => path))).toEqual(new Set(['/']));
+  });
 });
 
 describe('calls', () => {
@@ -584,6 +612,34 @@ describe('importing', () => {
     expect(api.last().path).toBe('/a');
     expect((await run(c)).body.result.structuredContent).toEqual({ items: [{ id: 1 }] });
   });
+
+  const accented = describing({ '/cafes': { get: { operationId: 'cafes', description: 'Les cafés.' } } });
+  test.each([
+    ['; charset=ISO-8859-1', Buffer.from(accented, 'latin1')],
+    ['; charset=ISO-8859-1', Buffer.from(accented)],
+    ['; charset=utf-16le', Buffer.from(accented, 'utf16le')],
+    ['', Buffer.from(`\ufeff${accented}`, 'utf16le')],
+    ['', Buffer.from(`\ufeff${accented}`)],
+  ])('a linked description keeps its accents (case %#: "%s")', async (charset, bytes) => {
+    other.answerWith((_request, response) =>
+      response.writeHead(200, { 'content-type': `application/json${charset}` }).end(bytes),
+    );
+    const { operations } = await connect({ openapiUrl: other.url });
+    expect(operations.cafes.description).toContain('Les cafés.');
+  });
+
+  test.each(['', '; charset=utf-8', '; charset=unheard-of'])(
+    'a linked description that is not UTF-8 and is labelled "%s" is refused',
+    async (charset) => {
+      other.answerWith((_request, response) =>
+        response.writeHead(200, { 'content-type': `text/plain${charset}` }).end(accented, 'latin1'),
+      );
+      expect((await setUp({ openapiUrl: other.url })).body.error).toMatchObject({
+        code: 'unreadable',
+        message: expect.stringContaining('not UTF-8'),
+      });
+    },
+  );
 
   test('a description that is too large or is none saves nothing and says why', async () => {
     const count = () => permitry.services.db.connection.count();

@@ -58,16 +58,19 @@ export class Database {
       recheck: () => request.recheck(),
     };
     let sentAt = Infinity;
+    const resultOf = async (client: pg.PoolClient, raw: RawRows) => {
+      const oids = raw.fields.map((field) => field.dataTypeID);
+      return dataResult(present(raw, await this.#types.of(client, oids), jsonDepth));
+    };
     try {
-      return await this.#transactions.run(options, async (client) => {
+      const answer = await this.#transactions.run(options, async (client) => {
         sentAt = performance.now();
         const raw = await runStatement(client, text, values, bounds);
-        const types = await this.#types.of(
-          client,
-          raw.fields.map((field) => field.dataTypeID),
-        );
-        return dataResult(present(raw, types, jsonDepth));
+        return raw.hungUp ? raw : resultOf(client, raw);
       });
+      if ('json' in answer) return answer;
+      // Its types may have to be looked up, which takes another socket.
+      return await this.#transactions.run(options, (client) => resultOf(client, answer));
     } catch (error) {
       if (!(error instanceof pg.DatabaseError)) throw error;
       // The same code says that someone at the database cancelled the statement.

@@ -299,6 +299,18 @@ describe.skipIf(!hasPostgres)(hasPostgres ? 'Postgres' : `Postgres ${NO_POSTGRES
       expect((await run('SELECT noisy()')).rows).toEqual([{ noisy: 1 }]);
     });
 
+    test('a read that has passed the size limit is not fetched to its row limit', async () => {
+      const { run } = connect({}, { PERMITRY_MAX_RESULT_BYTES: '400000' });
+      const failsLate = `SELECT 'paid'::status AS status, repeat('x', 50000), 1 / (5000 - n) AS share
+        FROM generate_series(1, 5000) n`;
+      expect(await run(failsLate, {}, {}, { rowLimit: 100_000 })).toMatchObject({
+        rows: [{ status: 'paid', share: 0 }, { status: 'paid' }],
+        note: expect.stringMatching(/size limit/),
+      });
+      await expect.poll(database.running).toEqual([]);
+      expect((await run('SELECT 1 AS one')).rows).toEqual([{ one: 1 }]);
+    });
+
     test('a write runs to its end though its rows are cut', async () => {
       const { run } = connect();
       await run("SELECT note('many ' || n) FROM generate_series(1, 9) n", {}, {}, { rowLimit: 2 });

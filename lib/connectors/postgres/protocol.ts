@@ -15,6 +15,8 @@ export interface RawRows {
   cutBy: 'rows' | 'size' | undefined;
   /** Such as `UPDATE 3`. */
   commandTag: string;
+  /** The socket was closed to stop rows that would only be dropped. */
+  hungUp?: true;
 }
 
 export interface Bounds {
@@ -23,6 +25,9 @@ export interface Bounds {
   /** A write must run to its end, even when its rows are no longer kept. */
   finish: boolean;
 }
+
+/** Dropping this much of a read's rows costs about as much as a new socket. */
+const MOST_DROPPED_BYTES = 1024 * 1024;
 
 const ignore = () => {};
 
@@ -59,6 +64,7 @@ export function runStatement(
   let room = bounds.bytes / 3;
   let namesLength = 0;
   let bytesOfRow = 0;
+  let droppedBytes = 0;
   let stopListening = ignore;
   return new Promise<RawRows>((resolve, reject) => {
     const tooLarge = () =>
@@ -68,14 +74,21 @@ export function runStatement(
           `One row is larger than a result may be. ${bounds.finish ? 'Nothing was changed. Return' : 'Select'} less of it.`,
         ),
       );
+    const settle = () =>
+      result.cutBy && result.rows.length === 0 && !bounds.finish ? tooLarge() : resolve(result);
     client.query({
       submit(connection: Connection) {
         const { stream } = connection;
-        // The driver holds a whole row in memory before it hands it over.
         const onData = (chunk: Buffer) => {
-          if ((bytesOfRow += chunk.length) <= bounds.bytes + 65_536) return;
-          tooLarge();
-          stream.destroy();
+          if (result.cutBy && !bounds.finish && (droppedBytes += chunk.length) > MOST_DROPPED_BYTES) {
+            result.hungUp = true;
+            settle();
+            stream.destroy();
+          } else if ((bytesOfRow += chunk.length) > bounds.bytes + 65_536) {
+            // The driver holds a whole row in memory before it hands it over.
+            tooLarge();
+            stream.destroy();
+          }
         };
         const onNotice = () => (bytesOfRow = 0);
         stream.prependListener('data', onData);
@@ -107,8 +120,7 @@ export function runStatement(
       handlePortalSuspended: ignore,
       handleEmptyQuery: ignore,
       handleError: reject,
-      handleReadyForQuery: () =>
-        result.cutBy && result.rows.length === 0 && !bounds.finish ? tooLarge() : resolve(result),
+      handleReadyForQuery: settle,
     });
   }).finally(() => stopListening());
 }

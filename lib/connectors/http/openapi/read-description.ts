@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { Link } from '@/lib/connectors/connector';
@@ -7,6 +8,7 @@ import { readBody } from '@/lib/platform/egress/read-body';
 import { oneAtATime } from '@/lib/platform/one-at-a-time';
 import { workerPath } from '@/lib/platform/paths';
 import { codeOf, PermitryError } from '@/lib/rules/errors';
+import { decodeText } from '../decode';
 import { statusLine } from '../result';
 import { type DescriptionSource, type HttpSettings, suppliedBy } from '../setup';
 import type { ImportedApi, ImportJob } from './convert';
@@ -51,7 +53,11 @@ async function download(address: string, { egress, limits }: Platform, signal: A
       headers: { accept: 'application/json, application/yaml, */*;q=0.8', 'user-agent': 'Permitry' },
       signal: AbortSignal.any([signal, AbortSignal.timeout(limits.testMs)]),
     });
-    if (response.ok) return (await readBody(response.body, limits.openApiBytes)).toString();
+    if (response.ok)
+      return await textOf(
+        await readBody(response.body, limits.openApiBytes),
+        response.headers.get('content-type') ?? '',
+      );
     await response.body?.cancel();
     throw new PermitryError(
       'unreadable',
@@ -61,6 +67,17 @@ async function download(address: string, { egress, limits }: Platform, signal: A
     const error = describeNetworkError(thrown, host);
     throw error.code === 'result_too_large' ? tooLarge(limits) : error;
   }
+}
+
+/** Valid UTF-8 outranks the header, because servers label files with a default charset of their own. */
+async function textOf(body: Buffer, contentType: string): Promise<string> {
+  if (isUtf8(body) && !body.includes(0)) return body.toString();
+  const text = await decodeText(body, contentType);
+  if (!text.includes('\uFFFD')) return text;
+  throw new PermitryError(
+    'unreadable',
+    'The description is not UTF-8 text, and its server names no charset that fits. Download it, save it as UTF-8 and give the file.',
+  );
 }
 
 async function convertInWorker(job: ImportJob, limits: Limits, signal: AbortSignal): Promise<ImportedApi> {
