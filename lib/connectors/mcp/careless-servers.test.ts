@@ -98,18 +98,21 @@ test('a large reply that nests without end is withheld, and says that the write 
   });
 });
 
-test("progress on one call's stream never reaches another call", async () => {
+test("what comes on one call's stream never reaches another call, be it progress or a large reply", async () => {
   const open = [];
   const { send } = await answering('tools/call', (response, id) => {
     if (open.push({ response, id }) < 2) return;
     for (const [index, each] of open.entries()) {
       const params = { progressToken: open[1 - index].id, progress: 1 };
       const stray = JSON.stringify({ jsonrpc: '2.0', method: 'notifications/progress', params });
-      each.response.writeHead(200, EVENTS).end(`data: ${stray}\n\ndata: ${reply(each.id)}\n\n`);
+      const large = reply(params.progressToken, textResult('theirs '.repeat(300_000)));
+      const events = [stray, large, reply(each.id)].map((data) => `data: ${data}\n\n`);
+      each.response.writeHead(200, EVENTS).end(events.join(''));
     }
   });
   const onProgress = vi.fn();
-  await Promise.all([1, 2].map(() => send('echo', {}, { onProgress })));
+  const results = await Promise.all([1, 2].map(() => send('echo', {}, { onProgress })));
+  expect(results.map(({ json }) => json.slice(0, 100))).toEqual(Array(2).fill(JSON.stringify(OK)));
   expect(onProgress).not.toHaveBeenCalled();
 });
 
