@@ -36,7 +36,7 @@ export interface Exchange {
 /** Bodies and replies up to this size are not counted. */
 export const LARGE_BYTES = 64 * 1024;
 
-/** A caller that has not taken a large reply by then is cut off, and the reply's memory freed. */
+/** A caller that takes nothing of a large reply for this long is cut off, and the reply's memory freed. */
 export const UNREAD_MS = 30_000;
 export const DROPPED = new PermitryError(
   'result_too_large',

@@ -10,7 +10,6 @@ import {
   LARGE_BYTES,
   requestTooLarge,
   type Stream,
-  UNREAD_MS,
 } from './exchange';
 import { ReplyBody } from './reply-body';
 
@@ -85,13 +84,8 @@ export class FetchExchange implements Exchange {
   /** False when the key has no room for this much more to wait unread. */
   #endWith(body: ReplyBody, bytes: Buffer): boolean {
     const release = bytes.length > LARGE_BYTES && this.share ? this.share.holdReply(bytes.length) : () => {};
-    if (!release) return false;
-    const timer = setTimeout(() => body.cutOff(), UNREAD_MS).unref();
-    body.end(bytes, () => {
-      clearTimeout(timer);
-      release();
-    });
-    return true;
+    if (release) body.end(bytes, release);
+    return release !== undefined;
   }
 
   onAbandoned(listener: () => void): void {

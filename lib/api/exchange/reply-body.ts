@@ -1,3 +1,5 @@
+import { UNREAD_MS } from './exchange';
+
 const UNREAD_PIECES = 64;
 const PIECE_BYTES = 256 * 1024;
 
@@ -9,6 +11,7 @@ export class ReplyBody {
   #isWanted = false;
   #isOver = false;
   #onOver: (() => void) | undefined;
+  #unread: NodeJS.Timeout | undefined;
 
   constructor() {
     this.readable = new ReadableStream(
@@ -37,6 +40,7 @@ export class ReplyBody {
     for (let at = 0; at < bytes.length; at += PIECE_BYTES)
       this.#pieces.push(bytes.subarray(at, at + PIECE_BYTES));
     this.#onOver = onOver;
+    this.#unread = setTimeout(() => this.cutOff(), UNREAD_MS).unref();
     this.#handOver();
   }
 
@@ -51,6 +55,7 @@ export class ReplyBody {
     const piece = this.#pieces.shift();
     if (piece) {
       this.#isWanted = false;
+      this.#unread?.refresh();
       this.#controller?.enqueue(piece);
     } else if (this.#onOver) {
       this.#controller?.close();
@@ -62,6 +67,7 @@ export class ReplyBody {
     if (this.#isOver) return;
     this.#isOver = true;
     this.#pieces = [];
+    clearTimeout(this.#unread);
     this.#onOver?.();
   }
 }

@@ -1,7 +1,8 @@
+import { INVALID_REQUEST } from '@modelcontextprotocol/server';
 import { PermitryError } from '@/lib/rules/errors';
 import type { Exchange } from '../exchange/exchange';
 import { type CallRequest, type ListRequest, readPlainRequest } from './plain-request';
-import { callReply, failureResult, toEvent } from './replies';
+import { callReply, errorReply, failureResult, toEvent } from './replies';
 
 /** The SDK's own limit, past which it refuses the batch. */
 const MOST_MESSAGES = 100;
@@ -13,11 +14,14 @@ interface Answerers {
   sdk(messages: unknown[]): Promise<Response>;
 }
 
-const overflow = () =>
-  new PermitryError(
-    'result_too_large',
-    'The call was made, so do not repeat a write. Its result was dropped, because the results of one batch must fit the result limit together. Send large calls one at a time.',
-  );
+const DROPPED = 'was dropped, because the results of one batch must fit the result limit together.';
+
+function overflowReply({ id, method }: CallRequest | ListRequest): string {
+  if (method === 'tools/list')
+    return errorReply(id, INVALID_REQUEST, `The list ${DROPPED} Ask for it alone.`);
+  const message = `The call was made, so do not repeat a write. Its result ${DROPPED} Send large calls one at a time.`;
+  return callReply(id, false, failureResult(new PermitryError('result_too_large', message)));
+}
 
 /** A JSON-RPC batch, which the 2025-03-26 revision allows. Each message is answered as it would be alone. */
 export async function answerBatch(exchange: Exchange, messages: unknown[], by: Answerers): Promise<void> {
@@ -33,8 +37,7 @@ export async function answerBatch(exchange: Exchange, messages: unknown[], by: A
   let length = 0;
   const events = requests.map(async (request) => {
     const reply = await by.ours(request);
-    if (length + reply.length > by.mostLength)
-      return toEvent(callReply(request.id, false, failureResult(overflow())));
+    if (length + reply.length > by.mostLength) return toEvent(overflowReply(request));
     length += reply.length;
     return toEvent(reply);
   });

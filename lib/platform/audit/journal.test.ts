@@ -4,6 +4,7 @@ import { freshEmbedded, removeFolder, temporaryFolder } from '@/testing/database
 import { startMcpUpstream } from '@/testing/mcp-upstream';
 import { startPermitry } from '@/testing/permitry';
 import { journalPath } from './journal';
+import { recordId } from './record-id';
 
 let permitry, upstream, agent, echo, folder;
 beforeAll(async () => {
@@ -76,4 +77,30 @@ test('calls wait for the database when the journal cannot take their records', a
   expect(waiting).toBeInstanceOf(Promise);
   await waiting;
   expect(await textsIn(permitry)).toContain('unsafe');
+});
+
+test('the journal sheds what is stored while the database stays a step behind', async () => {
+  const { gateway, database } = permitry.services;
+  await gateway.audit.flush();
+  let session = await database.pool.connect();
+  for (let round = 0; round < 5; round++) {
+    for (let count = 0; count < 700; count++) {
+      const at = Date.now();
+      const action = `round-${round}`;
+      gateway.audit.add({ id: recordId(at), kind: 'call', at, action, actor: 'Agent', outcome: 'refused' });
+    }
+    await vi.waitFor(() => expect(journal()).toContain(`round-${round}`), 10_000);
+    if (round === 0) continue;
+    // One commit gets through, of the round before.
+    const next = database.pool.connect();
+    session.release();
+    session = await next;
+    await vi.waitFor(() => expect(gateway.audit.backlog.records).toBe(0), 10_000);
+  }
+  const rounds = journal().match(/round-\d/g);
+  session.release();
+  await gateway.audit.flush();
+  expect(rounds).not.toContain('round-0');
+  expect(rounds.filter((round) => round === 'round-4')).toHaveLength(700);
+  expect(await permitry.ok('GET', '/audit/verify')).toMatchObject({ ok: true });
 });

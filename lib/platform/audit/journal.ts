@@ -1,4 +1,4 @@
-import { type FileHandle, open, readFile, rm } from 'node:fs/promises';
+import { type FileHandle, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { oneAtATime } from '@/lib/platform/one-at-a-time';
 import { codeOf } from '@/lib/rules/errors';
@@ -13,6 +13,7 @@ export const journalPath = (dataDir: string) => join(dataDir, 'audit.journal');
  */
 export class Journal {
   readonly #path: string;
+  readonly #nextPath: string;
   readonly #inTurn = oneAtATime();
   #file: FileHandle | undefined;
 
@@ -21,16 +22,27 @@ export class Journal {
     private readonly key: AuditKey,
   ) {
     this.#path = journalPath(dataDir);
+    this.#nextPath = `${this.#path}.new`;
   }
 
   /** Resolves once they would survive a power cut. */
   append(entries: readonly AuditEntry[]): Promise<void> {
-    // Each begins with the line end, so that it never runs on from a write that failed halfway.
-    const lines = entries.map((entry) => `\n${this.#signed(JSON.stringify(entry))}`);
+    const text = this.#lines(entries);
     return this.#inTurn(async () => {
       this.#file ??= await this.#open();
-      await this.#file.appendFile(lines.join(''));
+      await this.#file.appendFile(text);
       await this.#file.datasync();
+    });
+  }
+
+  /** The same, in place of all that it held. A crash leaves either the old records or these. */
+  replace(entries: readonly AuditEntry[]): Promise<void> {
+    const text = this.#lines(entries);
+    return this.#inTurn(async () => {
+      await this.#close();
+      await writeFile(this.#nextPath, text, { mode: 0o600, flush: true });
+      await rename(this.#nextPath, this.#path);
+      this.#file = await this.#open();
     });
   }
 
@@ -50,12 +62,17 @@ export class Journal {
   clear(): Promise<void> {
     return this.#inTurn(async () => {
       await this.#close();
-      await rm(this.#path, { force: true });
+      for (const path of [this.#path, this.#nextPath]) await rm(path, { force: true });
     });
   }
 
   close(): Promise<void> {
     return this.#inTurn(() => this.#close());
+  }
+
+  /** Each begins with the line end, so that it never runs on from a write that failed halfway. */
+  #lines(entries: readonly AuditEntry[]): string {
+    return entries.map((entry) => `\n${this.#signed(JSON.stringify(entry))}`).join('');
   }
 
   #signed(json: string): string {

@@ -14,6 +14,8 @@ import type { AuditEntry } from './records';
 const GATHER_MS = 200;
 /** Records that the database has not taken this long after they were gathered go to the journal. */
 const LATE_MS = 150;
+/** A database that stays a step behind never lets the journal be cleared, so it is rewritten past this many stored records. */
+const MOST_STALE_RECORDS = 1000;
 const BATCH_RECORDS = 2000;
 const BATCH_CHARACTERS = 2 ** 21;
 /** Past either of these, calls wait for the audit instead of running ahead of it. */
@@ -35,6 +37,8 @@ export class AuditWriter {
   #inDoubt: Extension | undefined;
   /** How many records were added, and how many of the first of them the database and the journal have. */
   readonly #count = { added: 0, stored: 0, journalled: 0 };
+  /** How many records were stored when the journal was begun. */
+  #journalBegan = 0;
   /** When the oldest record that a crash would lose was added. Zero when there is none. */
   #unsafeSince = 0;
   #failing = false;
@@ -125,10 +129,14 @@ export class AuditWriter {
     if (!this.journal || unsafe === 0) return;
     const began = Date.now();
     const underWay = this.#inDoubt?.links.map(({ entry }) => entry) ?? [];
+    const unstored = [...underWay, ...this.#queue];
+    const isStale =
+      journalled > 0 && stored - this.#journalBegan > Math.max(MOST_STALE_RECORDS, unstored.length);
+    if (isStale || journalled === 0) this.#journalBegan = stored;
     // Counted beforehand, so that the journal is not cleared of them while they are being written.
     this.#count.journalled = added;
     try {
-      await this.journal.append([...underWay, ...this.#queue].slice(-unsafe));
+      await (isStale ? this.journal.replace(unstored) : this.journal.append(unstored.slice(-unsafe)));
       this.#madeSafe(added, began);
     } catch (error) {
       this.#count.journalled = Math.min(this.#count.journalled, journalled);

@@ -5,8 +5,6 @@ import { appliedNames, readMigrations } from './migrations';
 export interface TableShape {
   name: string;
   columns: string[];
-  /** Of each column, as SQL writes it. */
-  types: string[];
 }
 
 /** What the database says that it holds, so that a new table or column needs no work here. */
@@ -20,8 +18,7 @@ export interface Catalogue {
 /** Every table in the schema, Permitry's or not. */
 export async function readTables(client: PoolClient): Promise<TableShape[]> {
   const { rows } = await client.query<TableShape>(`
-    SELECT relname AS name, array_agg(attname::text ORDER BY attnum) AS columns,
-      array_agg(format_type(atttypid, atttypmod) ORDER BY attnum) AS types
+    SELECT relname AS name, array_agg(attname::text ORDER BY attnum) AS columns
     FROM pg_class
     JOIN pg_namespace ON pg_namespace.oid = relnamespace AND nspname = current_schema()
     JOIN pg_attribute ON attrelid = pg_class.oid AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
