@@ -19,7 +19,7 @@ const CLUES: [type: string, clue: RegExp][] = [
   ['knowledge', /\b(?:knowledge|documents?|pdfs?)\b/i],
 ];
 
-export function likelyType(text: string): string {
+function likelyType(text: string): string {
   return openApiIn(text) ? 'http' : (CLUES.find(([, clue]) => clue.test(text))?.[0] ?? 'mcp');
 }
 

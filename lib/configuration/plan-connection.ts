@@ -81,7 +81,7 @@ const holdsSecret = (...setups: (ReadSetup | undefined)[]) =>
  */
 async function planBlindly(
   plan: Plan,
-  { id, slug, type, toolPrefix, modelOf }: FoundConnection,
+  { id, slug, type, toolPrefix, modelOf, origin }: FoundConnection,
   fields: JsonObject,
   setup: ReadSetup,
   differs: () => boolean,
@@ -91,7 +91,7 @@ async function planBlindly(
     plan.notes.push(`The credential of ${slug} was not compared or changed: it is the organisation's model.`);
     return { id, slug, type, toolPrefix };
   }
-  const proof = await proveSetup(context, setup);
+  const proof = await proveSetup(context, setup, undefined, { id, origin });
   const { fresh } = await planDiscovery(context, context.db, id, proof.discovery, { source: proof.source });
   plan.steps.push({
     action: 'update',

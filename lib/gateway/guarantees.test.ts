@@ -398,3 +398,16 @@ test('callers never mix: each key has its own session, and equal request ids do 
   expect(JSON.stringify(upstream.requests)).not.toContain(agent.key);
   await Promise.all(clients.map((client) => client.close()));
 });
+
+test('a list that does not fit in its batch is an error, and not a tool result', async () => {
+  const { agent } = await connect({ tools: [tool('echo')] });
+  const { config } = permitry.services;
+  const limits = { ...config.limits, resultBytes: 10 };
+  vi.spyOn(config, 'limits', 'get').mockReturnValue(limits);
+  const response = await fetch(`${permitry.url}/api/mcp`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${agent.key}`, 'content-type': 'application/json' },
+    body: JSON.stringify([{ jsonrpc: '2.0', id: 1, method: 'tools/list' }]),
+  });
+  expect(await response.text()).toContain('"id":1,"error":{"code":-32600');
+});

@@ -212,6 +212,20 @@ describe('the connection test, without a test path', () => {
     expect(checked.warning).toContain('nothing showed');
   });
 
+  test("an operator's apply, which always tests the file's key, tries no read that is switched off", async () => {
+    guard(404);
+    const { slug, operations } = await connect({ name: 'Applied', openapi, ...keyed(KEY) });
+    await permitry.ok('PATCH', `/operations/${operations.invoices.id}`, { enabled: false });
+    guard(404);
+    const setup = { url: api.url, openapi, ...keyed('${KEY}') };
+    const operator = await permitry.person('operator');
+    await operator.ok('POST', '/configuration/apply', {
+      configuration: { version: 1, connections: { [slug]: { type: 'http', setup } } },
+      variables: { KEY },
+    });
+    expect(new Set(api.requests.map(({ path }) => path))).toEqual(new Set(['/', '/countries']));
+  });
+
   test('a setup that is only checked has the stored key sent to no path of its choosing', async () => {
     guard(404, 403);
     const { slug } = await connect(keyed(KEY));
@@ -401,6 +415,16 @@ describe('calls', () => {
     expect(unwrapResult(JSON.stringify(body.result))).toEqual({ value: [1] });
     const head = await run(await register(slug, { method: 'HEAD', path: '/things' }));
     expect(head.body.result.content[1].text).toContain('ETag: "v1"');
+  });
+
+  test('paging headers are masked with the result', async () => {
+    const masked = await register(slug, { method: 'GET', path: '/people' });
+    await permitry.ok('PATCH', `/operations/${masked.id}/controls`, { maskResults: true });
+    const link = '</people?after=admin%40example.com>; rel="next"';
+    api.answerWith((_request, response) => response.writeHead(200, { link }).end('[1]'));
+    const { result } = (await run(masked)).body;
+    expect(result.content[1].text).toContain('after=[email]>');
+    expect(unwrapResult(JSON.stringify(result))).toEqual({ value: [1] });
   });
 
   test.each([

@@ -46,7 +46,7 @@ export const restrictedNamesake = ({ definition }: OperationState, restrictions:
   restrictions.find(({ elsewhere, name }) => elsewhere && name === definition.name);
 
 /** A restricted operation that this one could stand in for. A system's own tools go by name alone. */
-export function restrictedTwin(state: OperationState, restrictions: Restriction[]): Restriction | undefined {
+function restrictedTwin(state: OperationState, restrictions: Restriction[]): Restriction | undefined {
   const namesake = restrictedNamesake(state, restrictions);
   if (namesake || state.source === 'discovered') return namesake;
   return restrictions.find(

@@ -13,7 +13,7 @@ import { agentClient } from '../rest-client';
 export const TEST_SEALING_KEY = Buffer.from('a test key that guards no secret').toString('base64');
 export const AGENT_KEY = 'pmy_agent_stored-data-test-key';
 export const UPSTREAM_TOKEN = 'stored-data-upstream-token-5c1e9a';
-export const PASSAGE = 'Refunds take five days. “Größe” 数据 😀 \\ "quoted"';
+const PASSAGE = 'Refunds take five days. “Größe” 数据 😀 \\ "quoted"';
 
 const FAR_OFF = new Date('2100-01-01');
 

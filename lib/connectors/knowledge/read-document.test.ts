@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { readConfig } from '@/lib/platform/config';
 import { readDocument } from './read-document';
 
@@ -32,4 +32,15 @@ test('passages come no faster than they are stored, whole across blocks, and a f
   expect(steps.join()).toMatch(/^came,stored(,came,stored)+$/);
   expect(texts.join('')).toBe('A line.\n\n'.repeat(40_000).trim());
   await expect(readDocument(long, limits, () => Promise.reject(new Error('Full')))).rejects.toThrow('Full');
+});
+
+test('the time that storing takes does not count against the limit on reading', async () => {
+  await readDocument(note, limits, async () => {});
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+  try {
+    const slowStore = async () => void vi.advanceTimersByTime(2 * limits.documentMs);
+    expect(await readDocument(note, limits, slowStore)).toMatchObject({ passageCount: 1 });
+  } finally {
+    vi.useRealTimers();
+  }
 });

@@ -74,13 +74,23 @@ function ask(
   store: StorePiece,
 ): Promise<ReadDocument> {
   let timer: NodeJS.Timeout;
+  let isOver = false;
   return new Promise<ReadDocument>((resolve, reject) => {
     const giveUp = (reason: string) =>
       reject(new PermitryError('unreadable', `${reason} Split it, or save it again in a simpler form.`));
-    timer = setTimeout(
-      () => giveUp(`Reading this file took more than ${limits.documentMs / 1000} seconds.`),
-      limits.documentMs,
-    );
+    const tooSlow = () => giveUp(`Reading this file took more than ${limits.documentMs / 1000} seconds.`);
+    let endsAt = performance.now() + limits.documentMs;
+    timer = setTimeout(tooSlow, limits.documentMs);
+    /** The clock stands meanwhile, since a busy database is not the file's fault. */
+    async function storePiece(json: string): Promise<void> {
+      clearTimeout(timer);
+      const leftMs = Math.max(0, endsAt - performance.now());
+      await store(json);
+      if (isOver) return;
+      endsAt = performance.now() + leftMs;
+      timer = setTimeout(tooSlow, leftMs);
+      await post(reader, { kind: 'stored' });
+    }
     reader.on('exit', (code) => {
       if (code === 1) reject(new Error('The document reader stopped on an error of its own.'));
       else
@@ -89,7 +99,7 @@ function ask(
         );
     });
     reader.on('message', (reply: ReadReply) => {
-      if (reply.kind === 'piece') store(reply.json).then(() => post(reader, { kind: 'stored' }), reject);
+      if (reply.kind === 'piece') storePiece(reply.json).catch(reject);
       else if (reply.kind === 'done') resolve(reply.document);
       else {
         const { code, message, ...facts } = reply.error;
@@ -98,6 +108,7 @@ function ask(
     });
     void send(reader, file, limits.passagesPerBase).catch(reject);
   }).finally(() => {
+    isOver = true;
     clearTimeout(timer);
     reader.removeAllListeners('exit').removeAllListeners('message');
   });

@@ -7,8 +7,7 @@ const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
 /** Names a key without giving it away. */
-export const keyVersion = (key: Buffer) =>
-  hash('sha256', Buffer.concat([Buffer.from('permitry'), key])).slice(0, 8);
+const keyVersion = (key: Buffer) => hash('sha256', Buffer.concat([Buffer.from('permitry'), key])).slice(0, 8);
 
 /** Seals with the newest key and opens with any. A sealed value reads `v1.<key version>.<bytes>`. */
 export class Sealer {

@@ -13,7 +13,7 @@ import type { Engine } from './types';
 import { scheduleUpkeep } from './upkeep';
 
 /** The PostgreSQL inside the pinned PGlite. It cannot open a folder that another major version wrote. */
-export const EMBEDDED_MAJOR_VERSION = '19';
+const EMBEDDED_MAJOR_VERSION = '19';
 
 export const embeddedFolder = (dataDir: string) => join(dataDir, 'database');
 
