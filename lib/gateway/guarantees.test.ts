@@ -44,7 +44,9 @@ function interceptAudit(instead) {
   return vi
     .spyOn(pool, 'query')
     .mockImplementation((...given) =>
-      given[0]?.text?.endsWith(COPY_RECORDS) ? instead(() => query(...given)) : query(...given),
+      given[0]?.text?.endsWith(COPY_RECORDS)
+        ? instead(() => query(...given), given[0].text)
+        : query(...given),
     );
 }
 
@@ -358,6 +360,38 @@ test.each([
   await vi.waitFor(async () => expect((await agent.call(operations.echo.toolName)).status).toBe(200), 10_000);
   await audit.flush();
   expect((await rowsOf(operations.record)).map(({ outcome }) => outcome)).toEqual(['sent', 'failed']);
+  expect(await permitry.ok('GET', '/audit/verify')).toMatchObject({ ok: true });
+});
+
+test('calls return when PostgreSQL is left waiting for the rest of a batch', async ({ skip }) => {
+  const { database, gateway, log } = permitry.services;
+  skip(database.embedded);
+  const { operations, agent } = await connect();
+  await gateway.audit.flush();
+  vi.spyOn(log, 'error').mockImplementation(() => {});
+  const cutOff = await database.pool.connect();
+  const intercepted = interceptAudit(async (_, text) => {
+    intercepted.mockRestore();
+    await new Promise((waiting) => {
+      cutOff.query({
+        submit: (wire) => wire.query(text),
+        handleCopyInResponse: waiting,
+        handleCommandComplete() {},
+        handleError() {},
+        handleReadyForQuery() {},
+      });
+    });
+    throw new Error('Query read timeout');
+  });
+  try {
+    expect((await agent.call(operations.record.toolName)).status).toBe(503);
+    await vi.waitFor(
+      async () => expect((await agent.call(operations.record.toolName)).status).toBe(200),
+      8000,
+    );
+  } finally {
+    cutOff.release(true);
+  }
   expect(await permitry.ok('GET', '/audit/verify')).toMatchObject({ ok: true });
 });
 

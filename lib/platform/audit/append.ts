@@ -16,6 +16,13 @@ export function appendQuery(batch: Extension, settings?: { query_timeout?: numbe
   return copyIn(`${moveHead}; ${COPY_RECORDS}`, encode(batch), settings);
 }
 
+/** A server that got only the start of a batch waits for the rest for hours, and its locks keep every retry out. */
+export const abandonQuery = ({ head }: Extension): QueryConfig => ({
+  text: `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE usename = session_user AND state = 'active' AND starts_with(query, 'UPDATE "AuditChain"') AND strpos(query, $1) > 0`,
+  values: [head.hash],
+});
+
 function encode({ head, links }: Extension): Buffer {
   const rows = new BinaryRows();
   const written = new Map<string, [start: number, end: number]>();

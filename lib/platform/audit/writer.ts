@@ -4,7 +4,7 @@ import type { Events } from '@/lib/platform/events';
 import type { Log } from '@/lib/platform/log';
 import { sharedRun } from '@/lib/platform/shared-run';
 import { PermitryError } from '@/lib/rules/errors';
-import { appendQuery } from './append';
+import { abandonQuery, appendQuery } from './append';
 import { BadKeys } from './bad-keys';
 import { type AuditKey, type ChainHead, type Extension, extendChain } from './chain';
 import { openChain } from './changes';
@@ -209,10 +209,12 @@ export class AuditWriter {
   }
 
   async #settle(batch: Extension): Promise<void> {
+    const limit = answerWithin(this.database, STALLED_MS);
+    if (!this.database.embedded) await this.database.pool.query({ ...abandonQuery(batch), ...limit });
     const { rows } = await this.database.pool.query<{ headHash: string }>({
       text: 'SELECT "headHash" FROM "AuditChain" WHERE id = $1',
       values: [batch.head.chainId],
-      ...answerWithin(this.database, STALLED_MS),
+      ...limit,
     });
     if (rows[0]?.headHash === batch.head.hash) this.#stored(batch);
     else await this.#append(batch);
