@@ -13,8 +13,9 @@ export interface Allowance {
 }
 
 /**
- * Counts one if there is room. Those of one second lapse with the last of them, which keeps the row small. The row's lock puts concurrent counts in order, and the clock is the database's, so
- * replicas agree. A crash may lose the last few counts, which is not worth an fsync.
+ * Counts one if there is room. Those of one second lapse with the last of them, which keeps the row small.
+ * The row's lock puts concurrent counts in order, and the clock is the database's, so replicas agree. A crash may lose
+ * the last few counts, which is not worth an fsync.
  */
 const statementFor = ({ name, key, ends }: CountTable) => `
   WITH clock AS (SELECT floor(extract(epoch FROM now()) * 1000)::float8 AS at),
