@@ -69,7 +69,9 @@ test('the builder sets up a server, and the model never sees its key', async ({ 
       { slug, operations: [{ name: 'close_ticket', description: 'Closes a ticket.' }] },
     ]),
     calling(['switch_operations', { slug, names: ['find_ticket', 'close_ticket'], enabled: true }]),
-    'Left off. <img src="/x"> ![x](/x)',
+    '**Left off.** <img src="/x"> ![x](/x) [a link](/y) http://127.0.0.1/z',
+    { error: { message: 'No credit is left.', type: 'invalid_request_error' }, status: 400 },
+    'Back again.',
   );
   await open(page, '/connections/new/builder');
   await inspect(page, 'builder-empty');
@@ -89,13 +91,22 @@ test('the builder sets up a server, and the model never sees its key', async ({ 
   await expect(log).toContainText('Change switches on Builder desk');
   await inspect(page, 'builder-confirm');
   await button(page, 'Decline').click();
-  await expect(log).toContainText('Left off. <img src="/x">');
+  await expect(log).toContainText('Left off. <img src="/x"> ![x](/x) [a link](/y) http://127.0.0.1/z');
+  await expect(log.locator('strong')).toHaveText('Left off.');
+  await expect(log.getByRole('link')).toHaveText(['Open the connection', 'Open the connection']);
   await expect(log.locator('img')).toHaveCount(0);
   expect((await admin.operationsOf(slug)).close_ticket).toMatchObject({
     description: 'Closes a ticket.',
     enabled: false,
   });
-  expect(requests).toHaveLength(4);
+
+  await say(page, 'Anything else?');
+  await expect(page.getByRole('main').getByRole('alert')).toContainText(
+    /The model did not answer.*No credit is left/,
+  );
+  await button(page, 'Try again').click();
+  await expect(log).toContainText('Back again.');
+  expect(requests).toHaveLength(6);
   expect(JSON.stringify(requests)).not.toContain(TOKEN);
 });
 

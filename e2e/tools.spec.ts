@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { corpusFile } from '@/testing/corpus';
 import { startMcpUpstream, textResult, tool, writeTool } from '@/testing/mcp-upstream';
 import { restClient } from '@/testing/rest-client';
-import { expect, open, screenshots, test as base } from './support';
+import { expect, open, screenshots, signIn, test as base } from './support';
 import { button, inspect, row } from './support/journey';
 
 const CORPUS = corpusFile('tools.jsonl');
@@ -164,6 +164,42 @@ test('an admin gives tools to an agent, learns why its calls are refused, and cl
   expect(await toolInCurlSetUp()).toBe('deals_list_deals');
   await client.ok('PATCH', `/operations/${ops.list_deals.id}`, { enabled: false });
   expect(await toolInCurlSetUp(), 'a write is never the example').toBeNull();
+});
+
+test('nothing is counted before it has loaded, and a viewer is told why Access and Run are not theirs', async ({
+  visitor,
+  product,
+  connect,
+}) => {
+  const { path } = await connect('Watched', [tool('look')]);
+  const [email, password] = ['watcher@example.com', 'correct horse battery'];
+  const { link } = await product.api('POST', '/invitations', { email, role: 'viewer' });
+  await product.api('POST', '/links/redeem', {
+    token: new URL(link).searchParams.get('token'),
+    name: 'Viewer',
+    password,
+  });
+  let answer;
+  const held = new Promise((resolve) => (answer = resolve));
+  await visitor.route('**/studio/query/**', (route) => held.then(() => route.continue()));
+  await open(visitor, `${product.url}${path}/tools`);
+  await signIn(visitor, email, password);
+  const all = visitor.getByRole('option', { name: 'All tools' });
+  await expect(all).toHaveText('All tools');
+  answer();
+  await expect(all).toHaveText('All tools (1)');
+
+  const access = visitor.getByLabel('Access for look');
+  // A tip that opens just as the list is first drawn can close again.
+  await expect(async () => {
+    await button(visitor, 'look').press('Tab');
+    await expect(visitor.getByRole('tooltip')).toContainText('Only an admin', { timeout: 2000 });
+  }).toPass({ timeout: 20_000 });
+  await visitor.keyboard.press('ArrowDown');
+  await expect(access).toHaveValue('read');
+  await button(visitor, 'look').click();
+  await visitor.getByRole('tab', { name: 'Run' }).click();
+  await expect(visitor.getByRole('dialog')).toContainText('Only an operator');
 });
 
 test('a run that hangs does not hold up switching the tool off', async ({ page, connect }) => {

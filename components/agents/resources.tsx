@@ -188,7 +188,10 @@ export function Resources({
                 {row.narrowing && (
                   <span className="line-clamp-2 text-xs wrap-anywhere text-accent">{row.narrowing}</span>
                 )}
-                <span className="mt-1 block md:hidden">{status(row)}</span>
+                <span className="mt-1 flex flex-wrap items-center gap-1.5 md:hidden">
+                  <AccessBadge access={row.access} />
+                  {status(row)}
+                </span>
               </>
             ),
           },

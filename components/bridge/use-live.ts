@@ -1,6 +1,6 @@
 'use client';
 
-import { keepPreviousData, useInfiniteQuery, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useInfiniteQuery, useQuery, useQueryClient } from '@tanstack/react-query';
 import type { ErrorBody } from '@/lib/rules/errors';
 import { isOutOfDate, query } from './transport';
 import type { Data, InputOf, Item, UseCaseName } from './types';
@@ -48,7 +48,8 @@ export function useLivePages<Name extends UseCaseName>(
       >,
     initialPageParam: undefined,
     getNextPageParam: (page) => page.nextCursor,
-    placeholderData: keepPreviousData,
+    // An empty list must not stay: it would say that the new filter finds nothing either.
+    placeholderData: (previous) => (previous?.pages[0]?.items.length ? previous : undefined),
     refetchInterval: ({ state }) => (isOutOfDate(state) ? RETRY_MS : everyMs),
     enabled,
   });

@@ -65,7 +65,10 @@ export function ConnectionConsents({ tools }: { tools: Consent[] }) {
               <p className="line-clamp-3">{tool.description}</p>
               <p className="text-xs text-muted">{consentNote(tool)}</p>
             </div>
-            <div className="w-48">
+            <div className="flex w-60 items-start gap-2">
+              <span aria-hidden className="text-xs/7 text-muted">
+                Access
+              </span>
               <AccessControl tool={tool} update={(patch) => mark.start({ id: tool.id, ...patch })} />
             </div>
             <div className="flex gap-2">

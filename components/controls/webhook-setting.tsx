@@ -62,7 +62,7 @@ export function WebhookSetting({ webhook: { origin, messages } }: { webhook: Web
             <ConfirmDialog
               danger
               title="Remove the webhook?"
-              description="Announcements that it has not had yet are dropped."
+              description="Nothing more is announced, and announcements that still wait are dropped. Its signing secret is forgotten."
               confirmLabel="Remove"
               trigger={<Button>Remove webhook</Button>}
               onConfirm={() => remove.run({})}
@@ -126,7 +126,12 @@ export function WebhookSetting({ webhook: { origin, messages } }: { webhook: Web
           </Field>
         </Form>
       </div>
-      <SecretDialog title="The signing secret" secret={save.data?.secret} onClose={save.reset} />
+      <SecretDialog
+        title="The signing secret"
+        description="Your receiver uses it to check that a message came from Permitry. Copy it now. It is shown only once."
+        secret={save.data?.secret}
+        onClose={save.reset}
+      />
     </Card>
   );
 }

@@ -5,6 +5,7 @@ import { type MouseEvent, type ReactNode, useEffect, useRef } from 'react';
 import { Button, ErrorNotice, Form, Notice, Textarea } from '@/components/ui';
 import type { ErrorBody } from '@/lib/rules/errors';
 import type { CallEntry, Entry } from './entries';
+import { ModelText } from './model-text';
 
 interface ChatProps<Question, Shown> {
   conversation: {
@@ -27,7 +28,8 @@ interface ChatProps<Question, Shown> {
   children?: ReactNode;
 }
 
-const TEXT = 'whitespace-pre-wrap wrap-anywhere';
+/** A tool's failure is shown at its call, so in a conversation these are the model's. */
+const MODEL_FAILURE = /^(upstream_|timeout$|rate_limited$)/;
 
 /** Leaving the page would end the conversation. */
 function followInNewTab(event: MouseEvent): void {
@@ -37,7 +39,7 @@ function followInNewTab(event: MouseEvent): void {
   window.open(link.href, '_blank', 'noopener');
 }
 
-/** A conversation and its box. What the model writes is only ever text: no link or image in it is followed. */
+/** A conversation and its box. */
 export function Chat<Question, Shown>({
   conversation,
   onSend,
@@ -51,6 +53,7 @@ export function Chat<Question, Shown>({
   const { entries, draft, setDraft, running, error, stop } = conversation;
   const log = useRef<HTMLDivElement>(null);
   const waiting = entries.some((entry) => entry.kind === 'call' && entry.state === 'waiting');
+  const modelFailed = MODEL_FAILURE.test(error?.code ?? '');
   useEffect(() => {
     if (entries.length > 0) log.current?.lastElementChild?.scrollIntoView({ block: 'nearest' });
   }, [entries.length, waiting]);
@@ -68,7 +71,7 @@ export function Chat<Question, Shown>({
         onClickCapture={followInNewTab}
         aria-label="Conversation"
         aria-busy={running}
-        className="flex flex-col gap-4 *:scroll-mt-20 *:scroll-mb-48 empty:hidden"
+        className="flex flex-col gap-4 *:scroll-mt-20 *:scroll-mb-64 empty:hidden"
       >
         {entries.map((entry, index) => {
           if (entry.kind === 'call') return <div key={index}>{call(entry)}</div>;
@@ -79,11 +82,12 @@ export function Chat<Question, Shown>({
               </Notice>
             );
           return entry.kind === 'model' ? (
-            <p key={index} className={TEXT}>
-              {entry.text}
-            </p>
+            <ModelText key={index} text={entry.text} />
           ) : (
-            <p key={index} className={`${TEXT} max-w-[85%] self-end rounded-xl bg-accent-soft px-3.5 py-2`}>
+            <p
+              key={index}
+              className="max-w-[85%] self-end rounded-xl bg-accent-soft px-3.5 py-2 wrap-anywhere whitespace-pre-wrap"
+            >
               <span className="sr-only">You: </span>
               {entry.text}
             </p>
@@ -95,7 +99,18 @@ export function Chat<Question, Shown>({
           Working…
         </p>
       )}
-      <ErrorNotice error={error} />
+      <ErrorNotice
+        error={error}
+        title={modelFailed && 'The model did not answer'}
+        action={
+          modelFailed &&
+          draft === '' && (
+            <Button size="sm" loading={busy} onClick={() => onSend('Try again.')}>
+              Try again
+            </Button>
+          )
+        }
+      />
       {children}
       <Form onSubmit={send} className="gap-2">
         <Textarea

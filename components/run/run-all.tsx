@@ -14,9 +14,10 @@ type Outcome = StreamEvent<'runEnabledOperations'>;
 /** With more than this, each tool's form opens on request. */
 const MOST_OPEN_FORMS = 8;
 
-export function RunAll({ slug, tools }: { slug: string; tools: Tool[] }) {
-  const enabled = tools.filter((tool) => tool.enabled);
-  const blocked = usePerson().needs('operator') ?? (enabled.length === 0 && 'Enable a tool first.');
+export function RunAll({ slug, tools }: { slug: string; tools: Tool[] | undefined }) {
+  const enabled = tools?.filter((tool) => tool.enabled) ?? [];
+  const whyNone = tools ? 'Enable a tool first.' : 'The tools have not loaded yet.';
+  const blocked = usePerson().needs('operator') ?? (enabled.length === 0 && whyNone);
   return (
     <Dialog
       wide

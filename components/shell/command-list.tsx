@@ -1,5 +1,6 @@
 'use client';
 
+import { useIsFetching } from '@tanstack/react-query';
 import { Command } from 'cmdk';
 import { Activity, BookOpen, Bot, type LucideIcon, Plug, Search, SquareFunction } from 'lucide-react';
 import { useRouter } from 'next/navigation';
@@ -58,6 +59,7 @@ export function CommandList({ recent, onChosen }: { recent: string[]; onChosen: 
     ([, destinations]) => destinations.length > 0,
   );
   const hrefs = groups.flatMap(([, destinations]) => destinations.map(({ href }) => href));
+  const searching = useIsFetching({ predicate: ({ state }) => state.status === 'pending' }) > 0;
 
   function go(href: string) {
     onChosen();
@@ -85,7 +87,7 @@ export function CommandList({ recent, onChosen }: { recent: string[]; onChosen: 
       </div>
       {hrefs.length === 0 && (
         <p role="status" className="px-4 pt-8 pb-5 text-center text-muted">
-          Nothing has that name.
+          {searching ? 'Searching…' : 'Nothing has that name.'}
         </p>
       )}
       <Command.List className="max-h-[min(34rem,68dvh)] scroll-py-2 overflow-y-auto p-1.5">

@@ -23,8 +23,7 @@ export function AccessControl({ tool, update }: { tool: Tool; update: (patch: To
           className="w-20"
           aria-label={`Access for ${tool.name}`}
           aria-describedby={noteId}
-          title={person.needs('admin')}
-          disabled={!person.can('admin')}
+          disabledReason={person.needs('admin')}
           value={tool.access}
           onChange={(event) => choose(event.target.value as Access)}
         >

@@ -58,7 +58,7 @@ export function ToolsTab({ connection }: { connection: Data<'getConnection'> }) 
       <FilterBar
         actions={
           <>
-            <RunAll slug={slug} tools={data?.items ?? []} />
+            <RunAll slug={slug} tools={data?.items} />
             {ToolsActions && person.can('operator') && <ToolsActions connection={connection} />}
           </>
         }
@@ -75,7 +75,8 @@ export function ToolsTab({ connection }: { connection: Data<'getConnection'> }) 
         >
           {FILTER_NAMES.map((name) => (
             <option key={name} value={name}>
-              {FILTERS[name][0]} ({found.filter(FILTERS[name][1]).length})
+              {FILTERS[name][0]}
+              {data && ` (${found.filter(FILTERS[name][1]).length})`}
             </option>
           ))}
         </Select>

@@ -17,6 +17,7 @@ export * from './file-drop';
 export * from './filter-bar';
 export * from './form';
 export * from './input';
+export * from './markdown-parts';
 export * from './menu';
 export * from './naming-card';
 export * from './next-step';

@@ -1,12 +1,14 @@
 'use client';
 
 import { ChevronDown, Search } from 'lucide-react';
-import type { ComponentProps } from 'react';
+import type { ComponentProps, KeyboardEvent } from 'react';
 import { cn } from './cn';
+import { DISABLED, type Explained } from './disabled';
 import { useFieldControl } from './field';
+import { Tooltip } from './tooltip';
 
 const CONTROL =
-  'w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 text-sm text-ink shadow-card placeholder:text-muted/80 focus-visible:-outline-offset-1 disabled:bg-sunken disabled:text-muted aria-invalid:border-danger';
+  'w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 text-sm text-ink shadow-card placeholder:text-muted/80 focus-visible:-outline-offset-1 disabled:bg-sunken disabled:text-muted aria-disabled:cursor-not-allowed aria-disabled:bg-sunken aria-disabled:text-muted aria-invalid:border-danger';
 
 interface Mono {
   /** For addresses, keys and code. */
@@ -36,15 +38,34 @@ export function Textarea({ className, mono, ...props }: ComponentProps<'textarea
   );
 }
 
+/** A select has no read-only state, so the presses that would open or change it are turned down. */
+const LOCKED_SELECT = {
+  ...DISABLED,
+  onMouseDown: DISABLED.onClick,
+  onKeyDown(event: KeyboardEvent) {
+    if (/^(.|Enter|Arrow.+|Page.+|Home|End)$/.test(event.key) && !event.ctrlKey && !event.metaKey)
+      event.preventDefault();
+  },
+  onChange() {},
+};
+
 /** The browser's own select, with `<option>` children. `className` sizes it. */
-export function Select({ className, compact, ...props }: ComponentProps<'select'> & { compact?: boolean }) {
+export function Select({
+  className,
+  compact,
+  disabledReason,
+  ...props
+}: ComponentProps<'select'> & Explained & { compact?: boolean }) {
   return (
     <span className={cn('relative inline-flex min-w-0 items-center', className)}>
-      <select
-        {...useFieldControl()}
-        className={cn(CONTROL, 'appearance-none truncate pr-7', compact ? 'h-7 text-xs' : 'h-8.5')}
-        {...props}
-      />
+      <Tooltip content={disabledReason}>
+        <select
+          {...useFieldControl()}
+          className={cn(CONTROL, 'appearance-none truncate pr-7', compact ? 'h-7 text-xs' : 'h-8.5')}
+          {...props}
+          {...(disabledReason && LOCKED_SELECT)}
+        />
+      </Tooltip>
       <ChevronDown className="pointer-events-none absolute right-2 size-3.5 text-muted" />
     </span>
   );

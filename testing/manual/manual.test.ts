@@ -32,7 +32,7 @@ const PARSERS = {
   ts: parseCode,
   tsx: parseCode,
 };
-const NO_PARSER = ['console', 'mermaid', 'nginx', 'text'];
+const NO_PARSER = ['console', 'nginx', 'text'];
 
 const examples = PAGES.flatMap((page) => page.examples);
 const commands = examples.filter(({ language }) => language === 'sh');

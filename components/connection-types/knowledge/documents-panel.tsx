@@ -103,9 +103,9 @@ export function DocumentsPanel({ connection: { slug } }: { connection: SavedConn
           <EmptyState
             icon={<FileText />}
             manual="knowledge-base"
-            title={total > 0 ? 'No document has that in its name' : 'No documents yet'}
+            title={search ? 'No document has that in its name' : 'No documents yet'}
           >
-            {total === 0 && 'Each file can be searched as soon as it is added.'}
+            {!search && 'Each file can be searched as soon as it is added.'}
           </EmptyState>
         }
       />

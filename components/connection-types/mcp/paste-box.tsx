@@ -10,13 +10,15 @@ export type PastedServer = Reading['servers'][number] & { blanks: Reading['blank
 const EXAMPLE = 'claude mcp add --transport http acme https://mcp.example.com/mcp';
 
 interface PasteBoxProps {
+  /** Off where the form starts filled in, and a paste is not the next step. */
+  autoFocus: boolean;
   initialText?: string | undefined;
   onServer: (server: PastedServer) => void;
   /** The placeholders of the paste that are not filled in yet. */
   needs: string[];
 }
 
-export function PasteBox({ needs, initialText = '', onServer }: PasteBoxProps) {
+export function PasteBox({ needs, autoFocus, initialText = '', onServer }: PasteBoxProps) {
   const [text, setText] = useState(initialText);
   const [chosen, setChosen] = useState(0);
 
@@ -45,7 +47,7 @@ export function PasteBox({ needs, initialText = '', onServer }: PasteBoxProps) {
       >
         <Textarea
           mono
-          autoFocus
+          autoFocus={autoFocus}
           autoComplete="off"
           placeholder={EXAMPLE}
           value={text}

@@ -76,6 +76,7 @@ export function McpSetupForm({
     <>
       {!keepsCredential && (
         <PasteBox
+          autoFocus={draft.address === '' || Boolean(carriedText)}
           initialText={carriedText}
           needs={stillBlank(draft)}
           onServer={(server) => {
