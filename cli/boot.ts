@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { type Config, readConfig } from '@/lib/platform/config';
 import { type Runtime, startRuntime } from '@/lib/runtime';
 import { exitWith } from './exit';
@@ -7,6 +8,8 @@ import { guardNextServer } from './guard-next-server';
 const RUNTIME = Symbol.for('permitry.runtime');
 
 export function boot(config: Config): Promise<Runtime> {
+  // Left alone, V8 lets garbage reach three times what is in use, which is a gigabyte under large results.
+  setFlagsFromString('--heap-growing-percent=60');
   const runtime = startRuntime(config);
   Reflect.set(globalThis, RUNTIME, runtime);
   return runtime;

@@ -169,7 +169,7 @@ describe.each(Object.entries(MOUNTS))('the gateway on %s', (_mount, command) => 
       ['{"text":', 400, /not valid JSON/],
       ['[]', 400, /must be a JSON object/],
       [`{"a":${'['.repeat(70)}${']'.repeat(70)}}`, 400, /deeper than the limit of 64/],
-      [JSON.stringify({ text: 'x'.repeat(100_001) }), 413, /limit of 100000 bytes/],
+      [JSON.stringify({ text: 'x'.repeat(100_001) }), 413, /limit of 97.7 KB/],
     ]) {
       const reply = await agent.call(echo.toolName, text);
       expect([reply.status, reply.body.error.message]).toEqual([expected, expect.stringMatching(message)]);

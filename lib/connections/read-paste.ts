@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { PermitryError } from '@/lib/rules/errors';
+import { sizeText } from '@/lib/rules/size-text';
 import { defineUseCase } from '@/lib/use-case/define';
 
 export const readPaste = defineUseCase({
@@ -16,7 +17,7 @@ export const readPaste = defineUseCase({
     if (Buffer.byteLength(text) > pasteBytes) {
       throw new PermitryError(
         'too_large',
-        `That paste is over the limit of ${Math.ceil(pasteBytes / 1024)} KB. Paste only the part about the server.`,
+        `That paste is over the limit of ${sizeText(pasteBytes)}. Paste only the part about the server, or raise PERMITRY_MAX_PASTE_BYTES.`,
       );
     }
     const reader = await import('@/lib/rules/paste/read-paste');

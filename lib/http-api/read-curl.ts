@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { slugInput } from '@/lib/connections/find';
 import { suppliedBy } from '@/lib/connectors/http/setup';
 import { PermitryError } from '@/lib/rules/errors';
+import { sizeText } from '@/lib/rules/size-text';
 import { defineUseCase } from '@/lib/use-case/define';
 import { findHttpConnection } from './find';
 
@@ -16,7 +17,7 @@ export const readCurl = defineUseCase({
     if (Buffer.byteLength(text) > pasteBytes)
       throw new PermitryError(
         'too_large',
-        `That paste is over the limit of ${Math.ceil(pasteBytes / 1024)} KB. Paste one command, with a short body.`,
+        `That paste is over the limit of ${sizeText(pasteBytes)}. Paste one command with a short body, or raise PERMITRY_MAX_PASTE_BYTES.`,
       );
     const { connection, settings } = await findHttpConnection(db, slug);
     const { draftFromCurl } = await import('@/lib/rules/http/curl');

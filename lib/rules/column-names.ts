@@ -13,10 +13,12 @@ export function identifierOf(heading: string): string {
 export function distinctNames(names: readonly string[], reserved: readonly string[] = []): string[] {
   const given = new Set(names);
   const taken = new Set(reserved);
+  const counts = new Map<string, number>();
   return names.map((name) => {
     let distinct = name;
-    for (let count = 2; taken.has(distinct) || (distinct !== name && given.has(distinct)); count++)
-      distinct = `${name}_${count}`;
+    let count = counts.get(name) ?? 1;
+    while (taken.has(distinct) || (distinct !== name && given.has(distinct))) distinct = `${name}_${++count}`;
+    counts.set(name, count);
     taken.add(distinct);
     return distinct;
   });

@@ -1,3 +1,5 @@
+import { sizeText } from './size-text';
+
 export type DocumentFormat = 'pdf' | 'docx' | 'html' | 'text' | 'csv';
 
 const FORMAT_BY_EXTENSION = new Map<string, DocumentFormat>([
@@ -19,11 +21,6 @@ export function documentFormatOf(fileName: string): DocumentFormat | undefined {
   return FORMAT_BY_EXTENSION.get(fileName.slice(fileName.lastIndexOf('.')).toLowerCase());
 }
 
-export function fileSize(bytes: number): string {
-  const megabytes = bytes / 2 ** 20;
-  return megabytes >= 1 ? `${Number(megabytes.toFixed(1))} MB` : `${Math.ceil(bytes / 1024)} KB`;
-}
-
 export function documentTooLarge(limitBytes: number): string {
-  return `This file is over the limit of ${fileSize(limitBytes)}. Split it, or raise PERMITRY_MAX_DOCUMENT_BYTES.`;
+  return `This file is over the limit of ${sizeText(limitBytes)}. Split it, or raise PERMITRY_MAX_DOCUMENT_BYTES.`;
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nestsDeeperThan, parseJson, stringifyJson } from './json';
+import { isMostlyStrings, nestsDeeperThan, parseJson, stringifyJson } from './json';
 
 const SEEDED = { seed: 3, numRuns: 300 };
 const depthOf = (value) =>
@@ -47,6 +47,16 @@ test('a long number keeps its digits beside strings that hold quotes, backslashe
     fc.property(text, text, (before, after) => {
       const json = `[${JSON.stringify(before)},12345678901234567891,${JSON.stringify(after)}]`;
       expect(stringifyJson(parseJson(json))).toBe(json);
+    }),
+    SEEDED,
+  );
+});
+
+test('whatever a string holds, it counts as one character of structure', () => {
+  fc.assert(
+    fc.property(fc.json(), (held) => {
+      const text = JSON.stringify([held, held]);
+      expect([isMostlyStrings(text, 5), isMostlyStrings(text, 4)]).toEqual([true, false]);
     }),
     SEEDED,
   );

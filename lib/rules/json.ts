@@ -102,6 +102,14 @@ export function nestsDeeperThan(text: string, limit: number): boolean {
   return false;
 }
 
+/** Whether no more than `most` characters stand outside strings. Such a text parses quickly, however long it is. */
+export function isMostlyStrings(text: string, most: number): boolean {
+  let outside = 0;
+  for (let index = 0; index < text.length && outside <= most; index++, outside++)
+    if (text.charCodeAt(index) === 0x22) index = endOfString(text, index);
+  return outside <= most;
+}
+
 function endOfString(text: string, opening: number): number {
   for (let quote = text.indexOf('"', opening + 1); quote !== -1; quote = text.indexOf('"', quote + 1)) {
     let backslashes = 0;

@@ -91,7 +91,7 @@ test.each(Object.keys(PARSERS))(
 test.each(Object.keys(PARSERS))(`%s: long, repeating input does not hang (seed ${SEED})`, (name) => {
   const [start, parser] = PARSERS[name];
   const units = [
-    ...byForm([' ', '\n'], [...SIGNS, ...WORDS]),
+    ...byForm([' ', '\n', ','], [...SIGNS, ...WORDS]),
     ...fc.sample(soup(3), { seed: SEED, numRuns: byForm(2, 30) }),
   ];
   const slow = units.filter((unit) => {

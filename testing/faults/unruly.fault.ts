@@ -106,9 +106,10 @@ test('many large results, for callers that never read them, stay within bounds',
   await restart(600_000);
   const body = JSON.stringify({ act: 'text', bytes: 15 * MB });
   const calls = await times(byForm(14, 120), () => rawCall('unruly_read', body));
-  const statuses = await expectBounded(() => Promise.all(calls.map(({ status }) => status)));
+  const statuses = await expectBounded(() => Promise.all(calls.map(({ status }) => status))).finally(() => {
+    for (const { sent } of calls) sent.destroy();
+  });
   expect(new Set(statuses)).toEqual(new Set([200, 502]));
-  for (const { sent } of calls) sent.destroy();
   await expect.poll(async () => (await agent.call('unruly_read', body)).status).toBe(200);
 });
 

@@ -13,7 +13,8 @@ import {
   RelativeTime,
   SearchInput,
 } from '@/components/ui';
-import { DOCUMENT_EXTENSIONS, DOCUMENT_KINDS, fileSize } from '@/lib/rules/document-formats';
+import { DOCUMENT_EXTENSIONS, DOCUMENT_KINDS } from '@/lib/rules/document-formats';
+import { sizeText } from '@/lib/rules/size-text';
 import type { SavedConnection } from '../contract';
 import { UploadProgress } from './upload-progress';
 import { useUploads } from './use-uploads';
@@ -50,7 +51,7 @@ export function DocumentsPanel({ connection: { slug } }: { connection: SavedConn
           <FileDrop
             multiple
             label="Drop files here, or choose them"
-            hint={`${DOCUMENT_KINDS}${maxBytes ? `, up to ${fileSize(maxBytes)} each` : ''}. Upload a name again to replace it.`}
+            hint={`${DOCUMENT_KINDS}${maxBytes ? `, up to ${sizeText(maxBytes)} each` : ''}. Upload a name again to replace it.`}
             accept={DOCUMENT_EXTENSIONS.join()}
             onFiles={add}
           />
@@ -77,7 +78,7 @@ export function DocumentsPanel({ connection: { slug } }: { connection: SavedConn
           {
             header: 'Size',
             sortBy: (row) => row.bytes,
-            cell: (row) => fileSize(row.bytes),
+            cell: (row) => sizeText(row.bytes),
             secondary: true,
             align: 'right',
           },

@@ -1,4 +1,5 @@
 import { PermitryError } from '@/lib/rules/errors';
+import { sizeText } from '@/lib/rules/size-text';
 import type { KeyShare } from '../agent/key-share';
 
 export type HeaderMap = Record<string, string>;
@@ -54,6 +55,6 @@ export const EVENT_STREAM_HEADERS = {
 export function requestTooLarge(limit: number): PermitryError {
   return new PermitryError(
     'too_large',
-    `The request is larger than the limit of ${limit} bytes. Send less at a time.`,
+    `The request is larger than the limit of ${sizeText(limit)}. Send less at a time.`,
   );
 }

@@ -12,9 +12,6 @@ export interface Digesting {
 /** What matters of a large text, in a form that is cheap to copy. Only a reply has `reply`. */
 export type Digest = { message: JsonObject; reply?: Reply }[];
 
-/** The usual reply, whose result can be cut from the text as it is. It needs no copy. */
-export type Verbatim = { isError: boolean };
-
 /** Nothing could rewrite a deeper result, and parsing one takes seventy times its size. */
 const DEEPEST = 1000;
 const MOST_MESSAGES = 100;
@@ -36,11 +33,9 @@ async function finish(reply: Reply): Promise<Reply> {
   return { finished, result: requestState && { resultType: 'input_required', requestState } };
 }
 
-serveJobs(async ({ text, id }: Digesting): Promise<Digest | Verbatim | undefined> => {
+serveJobs(async ({ text, id }: Digesting): Promise<Digest | undefined> => {
   if (nestsDeeperThan(text, DEEPEST)) return undefined;
   const sliced = id === undefined ? undefined : sliceReply(text, id);
-  const plain = sliced && plainResult(sliced);
-  if (plain) return { isError: plain.isError };
   if (sliced) return [{ message: { id }, reply: await finish(sliced) }];
   const digest: Digest = [];
   for (const whole of readMessages(text).slice(0, MOST_MESSAGES)) {

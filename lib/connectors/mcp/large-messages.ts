@@ -1,20 +1,27 @@
 import type { EventSourceMessage } from 'eventsource-parser';
 import { INLINE_LENGTH, jobAside } from '@/lib/platform/aside/jobs';
+import { pace } from '@/lib/platform/aside/pace';
 import { describeNetworkError } from '@/lib/platform/egress/network-error';
 import type { PermitryError } from '@/lib/rules/errors';
+import { isMostlyStrings } from '@/lib/rules/json';
 import { resultWithheld } from '../results';
-import type { Digest, Digesting, Verbatim } from './digest.worker';
+import { plainResult } from './call-result';
+import type { Digest, Digesting } from './digest.worker';
 import type { Exchange, Receiver } from './exchange';
-import { cutResult } from './messages';
+import { sliceReply } from './messages';
 
-const digestAside = jobAside<Digesting, Digest | Verbatim>('digest');
+const QUICK_STRUCTURE = 1000;
+
+const digestAside = jobAside<Digesting, Digest>('digest');
 
 /** Never rejects, because it may wait unwatched behind earlier texts. */
 async function digestOf(text: string, id: number | undefined, owner: string): Promise<Digest | undefined> {
-  const read = await digestAside({ text, id }, { owner, length: text.length }).catch(() => undefined);
-  if (!read || Array.isArray(read)) return read;
-  const json = id === undefined ? undefined : cutResult(text, id);
-  return json ? [{ message: { id }, reply: { finished: { json, isError: read.isError } } }] : undefined;
+  await pace();
+  // The usual large result is one long text, which parses faster than it can be copied to another thread.
+  const reply = id !== undefined && isMostlyStrings(text, QUICK_STRUCTURE) && sliceReply(text, id);
+  const finished = reply && plainResult(reply);
+  if (finished) return [{ message: { id }, reply: { finished } }];
+  return digestAside({ text, id }, { owner, length: text.length }).catch(() => undefined);
 }
 
 /** Stands before a receiver from its first large text on. It has those read aside, and keeps everything in order. */

@@ -48,21 +48,23 @@ export function readReply(message: JsonObject): Reply | undefined {
   };
 }
 
-/** Where the result stands in the two layouts that the SDKs write. */
-export function cutResult(body: string, id: number): string | undefined {
+/**
+ * Cuts the result out of the two layouts that the SDKs write, so that it can be passed on without being
+ * serialised again. That the cut parses proves that it is exactly one value.
+ */
+export function sliceReply(body: string, id: number): Reply | undefined {
   const text = body.trimEnd();
+  let resultText: string;
   if (text.startsWith('{"result":')) {
     const tail = `,"jsonrpc":"2.0","id":${id}}`;
-    return text.endsWith(tail) ? text.slice('{"result":'.length, -tail.length) : undefined;
+    if (!text.endsWith(tail)) return undefined;
+    resultText = text.slice('{"result":'.length, -tail.length);
+  } else {
+    const head = `{"jsonrpc":"2.0","id":${id},"result":`;
+    if (!text.startsWith(head) || !text.endsWith('}')) return undefined;
+    resultText = text.slice(head.length, -1);
   }
-  const head = `{"jsonrpc":"2.0","id":${id},"result":`;
-  return text.startsWith(head) && text.endsWith('}') ? text.slice(head.length, -1) : undefined;
-}
-
-/** A reply that can be passed on without being serialised again. That the cut parses proves that it is exactly one value. */
-export function sliceReply(body: string, id: number): Reply | undefined {
-  const resultText = cutResult(body, id);
-  if (resultText === undefined || resultText.includes('\n') || resultText.includes('\r')) return undefined;
+  if (resultText.includes('\n') || resultText.includes('\r')) return undefined;
   try {
     return { result: JSON.parse(resultText), resultText };
   } catch {

@@ -1,6 +1,7 @@
 import { setImmediate as afterThisTurn } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
 import { INLINE_LENGTH, jobsOf } from '../aside/jobs';
+import { pace } from '../aside/pace';
 import { Turns } from '../turns';
 
 export const LARGE_REPLY_BYTES = INLINE_LENGTH;
@@ -23,6 +24,7 @@ export function downloadInTurn(origin: string, controller: Dispatcher.DispatchCo
   // Downloading is faster than reading, so the turn lasts until the reply has been read.
   async function leaveOnceRead() {
     await afterThisTurn();
+    await pace();
     await jobsOf(origin);
     turn.leave();
   }

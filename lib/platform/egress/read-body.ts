@@ -1,9 +1,10 @@
 import { PermitryError } from '@/lib/rules/errors';
+import { sizeText } from '@/lib/rules/size-text';
 
 export function replyTooLarge(maxBytes: number): PermitryError {
   return new PermitryError(
     'result_too_large',
-    `The reply is larger than the limit of ${maxBytes.toLocaleString('en')} bytes. Ask for less, such as one page at a time.`,
+    `The reply is larger than the limit of ${sizeText(maxBytes)}. Ask for less, such as one page at a time.`,
   );
 }
 

@@ -1,3 +1,5 @@
+import { sizeText } from '@/lib/rules/size-text';
+
 import type { Limits } from '../config';
 
 export type SandboxLimits = Pick<
@@ -47,17 +49,15 @@ export type FromWorker =
   /** A worker that is `spent` holds memory that only ending it gives back. */
   | { kind: 'done'; outcome: Outcome; spent: boolean };
 
-const megabytes = (bytes: number) => `${Number((bytes / 2 ** 20).toFixed(2))} MB`;
-
 export const LIMIT_MESSAGES = {
   time: ({ functionComputeMs }) =>
     `It passed its time limit of ${functionComputeMs} ms of computing. Look for an endless loop.`,
   memory: ({ functionMemoryBytes }) =>
-    `It passed its memory limit of ${megabytes(functionMemoryBytes)}. Hold less data at once.`,
+    `It passed its memory limit of ${sizeText(functionMemoryBytes)}. Hold less data at once.`,
   result: ({ functionOutputBytes }) =>
-    `Its result is too large: the limit is ${megabytes(functionOutputBytes)}. Return only what the caller needs.`,
+    `Its result is too large: the limit is ${sizeText(functionOutputBytes)}. Return only what the caller needs.`,
   arguments: ({ functionOutputBytes }) =>
-    `The arguments of a call are too large: the limit is ${megabytes(functionOutputBytes)}. Send less.`,
+    `The arguments of a call are too large: the limit is ${sizeText(functionOutputBytes)}. Send less.`,
   depth: ({ jsonDepth }) => `It gave a value that nests deeper than the limit of ${jsonDepth} levels.`,
   calls: ({ functionCalls }) => `It passed its limit of ${functionCalls} calls. Make fewer in one run.`,
 } satisfies Record<string, (limits: SandboxLimits) => string>;

@@ -8,6 +8,7 @@ import { readBody } from '@/lib/platform/egress/read-body';
 import { oneAtATime } from '@/lib/platform/one-at-a-time';
 import { workerPath } from '@/lib/platform/paths';
 import { codeOf, PermitryError } from '@/lib/rules/errors';
+import { sizeText } from '@/lib/rules/size-text';
 import { decodeText } from '../decode';
 import { statusLine } from '../result';
 import { type DescriptionSource, type HttpSettings, suppliedBy } from '../setup';
@@ -105,6 +106,6 @@ async function convertInWorker(job: ImportJob, limits: Limits, signal: AbortSign
 function tooLarge({ openApiBytes }: Limits): PermitryError {
   return new PermitryError(
     'too_large',
-    `The description is larger than the limit of ${openApiBytes.toLocaleString('en')} bytes. Cut it down to the paths that you need, or raise PERMITRY_MAX_OPENAPI_BYTES.`,
+    `The description is larger than the limit of ${sizeText(openApiBytes)}. Cut it down to the paths that you need, or raise PERMITRY_MAX_OPENAPI_BYTES.`,
   );
 }
