@@ -1,12 +1,17 @@
 import {
+  CallToolRequestParamsSchema,
+  ClientCapabilitiesSchema,
+  ImplementationSchema,
+  JSONRPCRequestSchema,
+} from '@modelcontextprotocol/core';
+import {
   CLIENT_CAPABILITIES_META_KEY,
   CLIENT_INFO_META_KEY,
-  isJSONRPCRequest,
-  isSpecType,
   PROTOCOL_VERSION_META_KEY,
   type RequestId,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from '@modelcontextprotocol/server';
+import { z } from 'zod';
 import { versionOf } from '@/lib/gateway/decide';
 import type { AgentCaller } from '@/lib/gateway/identities';
 import type { Policy } from '@/lib/gateway/policy/policy';
@@ -15,6 +20,12 @@ import { decodeHeaderValue, parameterHeaders } from '@/lib/rules/mcp-headers';
 import type { Exchange } from '../exchange/exchange';
 
 const STATELESS_REVISION = '2026-07-28';
+
+// The SDK's own schemas, compiled because every call passes them.
+const rpcRequest = z.compile(JSONRPCRequestSchema);
+const callParams = z.compile(CallToolRequestParamsSchema);
+const capabilities = z.compile(ClientCapabilitiesSchema);
+const clientInfo = z.compile(ImplementationSchema.optional());
 
 interface Envelope {
   id: RequestId;
@@ -38,7 +49,7 @@ export function readPlainRequest(
   exchange: Exchange,
   message: unknown,
 ): ListRequest | CallRequest | undefined {
-  if (!isJSONRPCRequest(message)) return undefined;
+  if (!z.validate(rpcRequest, message)) return undefined;
   const { id, method, params } = message;
   if (method !== 'tools/call' && method !== 'tools/list') return undefined;
 
@@ -48,14 +59,14 @@ export function readPlainRequest(
   const agrees = stateless
     ? meta?.[PROTOCOL_VERSION_META_KEY] === version &&
       exchange.header('mcp-method') === method &&
-      isSpecType.ClientCapabilities(meta[CLIENT_CAPABILITIES_META_KEY]) &&
-      (meta[CLIENT_INFO_META_KEY] === undefined || isSpecType.Implementation(meta[CLIENT_INFO_META_KEY]))
+      z.validate(capabilities, meta[CLIENT_CAPABILITIES_META_KEY]) &&
+      z.validate(clientInfo, meta[CLIENT_INFO_META_KEY])
     : meta?.[PROTOCOL_VERSION_META_KEY] === undefined &&
       (!version || SUPPORTED_PROTOCOL_VERSIONS.includes(version));
   if (!agrees) return undefined;
 
   if (method === 'tools/list') return { method, id, stateless };
-  if (!isSpecType.CallToolRequestParams(params)) return undefined;
+  if (!z.validate(callParams, params)) return undefined;
   if (stateless && decodeHeaderValue(exchange.header('mcp-name')) !== params.name) return undefined;
   return {
     method,
