@@ -1,6 +1,7 @@
 import { type Fields, fieldsOf, firstStep } from './argument-paths';
 import { PermitryError } from './errors';
 import { asText, isJsonObject, type JsonObject, own, sameJson } from './json';
+import { looseName } from './loose-name';
 import {
   type ArgumentRule,
   type ArgumentRules,
@@ -96,13 +97,6 @@ function narrowInside(walk: Walk, given: unknown, field: JsonSchema, rest: strin
   if (Array.isArray(given) && given.length > 0) return given.map(inObject);
   return inObject(given === undefined && !isList(field) ? {} : given);
 }
-
-/** The name as a lenient system reads it: `Key` and `key[x]` both land in `key`. */
-const looseName = (name: string) =>
-  name
-    .replace(/(?<=.)\[.*/s, '')
-    .trim()
-    .toLowerCase();
 
 /**
  * Systems merge a query, a form and a body into one set of names. So a free-form object beside a narrowed argument

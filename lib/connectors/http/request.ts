@@ -3,6 +3,7 @@ import { FORM_TOKEN, isCredentialName, METHOD_OVERRIDE } from '@/lib/rules/http/
 import { basePathOf } from '@/lib/rules/http/routes';
 import { HEADER_VALUE, type HttpSpec, PLACEHOLDER } from '@/lib/rules/http/spec';
 import { isJsonObject, type JsonObject } from '@/lib/rules/json';
+import { looseName } from '@/lib/rules/loose-name';
 import { badArgument, buildBody } from './body';
 import { encodePart, formPairs, joinPairs, simpleText } from './styles';
 
@@ -50,9 +51,9 @@ export function planRequest(spec: HttpSpec, target: Target): (values: JsonObject
   const reservedFields = new Set([
     METHOD_OVERRIDE,
     FORM_TOKEN,
-    ...Array.from(target.url.searchParams.keys(), queryKey),
+    ...Array.from(target.url.searchParams.keys(), looseName),
   ]);
-  const declared = new Set(inQuery.map(({ name }) => queryKey(name)));
+  const declared = new Set(inQuery.map(({ name }) => looseName(name)));
   // Odd positions hold the names of parameters.
   const pieces = route.split(PLACEHOLDER).map((piece, index) => (index % 2 ? piece : encodeLiteral(piece)));
 
@@ -69,10 +70,10 @@ export function planRequest(spec: HttpSpec, target: Target): (values: JsonObject
       if (value === null) return [];
       const pairs = formPairs(parameter, value);
       for (const [name] of pairs) {
-        const key = queryKey(name);
+        const key = looseName(name);
         const smuggled =
           isJsonObject(value) &&
-          key !== queryKey(parameter.name) &&
+          key !== looseName(parameter.name) &&
           (declared.has(key) || isCredentialName(key));
         if (smuggled || key === METHOD_OVERRIDE || fixedNames.has(key) || fixedNames.has(name.toLowerCase()))
           throw badArgument(parameter.argument, `cannot set ${name}`);
@@ -115,10 +116,3 @@ function pathValue(parameter: BoundParameter, value: unknown): string {
 }
 
 const encodeLiteral = (text: string) => text.replace(/[^\w\-.~!$&'()*+,;=:@/?%]+/gu, encodePart);
-
-/** The name as a lenient server reads it: `Key[]` and `key[x]` both land in `key`. */
-const queryKey = (name: string) =>
-  name
-    .replace(/(?<=.)\[.*/s, '')
-    .trim()
-    .toLowerCase();

@@ -1,4 +1,5 @@
 import type { Cancellation } from '../cancellation';
+import { oneAtATime } from '../one-at-a-time';
 import { Turns } from '../turns';
 import { runOnThread } from './thread';
 
@@ -11,7 +12,7 @@ const MOST_WAIT_MS = 60_000;
 
 const threads = new Turns(THREADS);
 /** Each owner's jobs run one after another, so that no owner can take every thread. */
-const lines = new Map<string, { length: number; last: Promise<unknown> }>();
+const lines = new Map<string, { jobs: number; length: number; inTurn: ReturnType<typeof oneAtATime> }>();
 
 interface Terms {
   /** Whose doing the job is: a caller or an origin. */
@@ -42,22 +43,19 @@ export function jobAside<Input, Output>(name: string, mostMs = 60_000) {
 
   return async (input: Input, terms: Terms): Promise<Output | undefined> => {
     const askedAt = Date.now();
-    const line = lines.get(terms.owner) ?? { length: 0, last: Promise.resolve() };
+    const line = lines.get(terms.owner) ?? { jobs: 0, length: 0, inTurn: oneAtATime() };
     if (line.length > MOST_WAITING_LENGTH) return undefined;
     line.length += terms.length;
-    const output = line.last.then(() => run(input, terms, askedAt));
-    const last = (line.last = output.then(noOutput, noOutput));
+    line.jobs++;
     lines.set(terms.owner, line);
     try {
-      return await output;
+      return await line.inTurn(() => run(input, terms, askedAt));
     } finally {
       line.length -= terms.length;
-      if (line.last === last) lines.delete(terms.owner);
+      if (--line.jobs === 0) lines.delete(terms.owner);
     }
   };
 }
 
-const noOutput = () => {};
-
 /** Resolves once the jobs that the owner has now are done. Undefined when it has none. */
-export const jobsOf = (owner: string): Promise<unknown> | undefined => lines.get(owner)?.last;
+export const jobsOf = (owner: string): Promise<unknown> | undefined => lines.get(owner)?.inTurn(() => {});

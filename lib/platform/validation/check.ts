@@ -89,24 +89,28 @@ function explain({ instancePath, keyword, params, message = 'is not valid' }: Er
 }
 
 const validators = new WeakMap<JsonSchema, { quick: Compiled; thorough?: Compiled }>();
-
-function passes({ validate, weight }: Compiled, json: string, budget: Budget): boolean {
-  spend(budget, json.length, weight);
-  return validate(JSON.parse(json));
-}
+/** The budget that a schema could not be compiled within, so that no call tries that again. */
+const tooHeavyFor = new WeakMap<JsonSchema, Budget>();
 
 /** What is wrong with the JSON text, by dotted path, or undefined past the budget. Throws when the schema cannot be used. */
 export function check(schema: JsonSchema, json: string, budget: Budget): Problems | undefined {
+  let compiled = validators.get(schema);
+  if (!compiled && tooHeavyFor.get(schema) === budget) return undefined;
   try {
-    let compiled = validators.get(schema);
     if (!compiled) validators.set(schema, (compiled = { quick: compile(schema, false, budget) }));
     let used = compiled.quick;
-    if (passes(used, json, budget)) return [];
-    if (json.length <= EXPLAIN_FULLY_BYTES)
-      passes((used = compiled.thorough ??= compile(schema, true, budget)), json, budget);
+    spend(budget, json.length, used.weight);
+    const values: unknown = JSON.parse(json);
+    if (used.validate(values)) return [];
+    if (json.length <= EXPLAIN_FULLY_BYTES) {
+      used = compiled.thorough ??= compile(schema, true, budget);
+      spend(budget, json.length, used.weight);
+      used.validate(values);
+    }
     return used.validate.errors?.slice(0, MOST_PROBLEMS).map(explain) ?? [['arguments', 'is not valid']];
   } catch (error) {
-    if (error === OVER_BUDGET) return undefined;
-    throw error;
+    if (error !== OVER_BUDGET) throw error;
+    if (!compiled) tooHeavyFor.set(schema, budget);
+    return undefined;
   }
 }
